@@ -1,14 +1,13 @@
 //! What frames are compared by.
 
 use crate::data::Rig;
-use serde::{Deserialize, Serialize};
 
 pub const MAX_COLUMNS: usize = 512;
 /// How far into the past or the future a trajectory may reach, in seconds.
 pub const MAX_SAMPLE_TIME: f32 = 5.0;
 
 /// A feature as the user states it. Empty bone lists mean the feet.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum FeatureKind {
     Trajectory {
         times: Vec<f32>,
@@ -26,7 +25,7 @@ pub enum FeatureKind {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Weight {
     pub overall: f32,
     /// A further factor on a trajectory's facing.
@@ -40,7 +39,7 @@ pub struct Feature {
 }
 
 /// What a run of columns holds, in the space of the frame's root.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Quantity {
     Positions(Vec<f32>),
     Facings(Vec<f32>),
@@ -132,9 +131,4 @@ pub fn locomotion_preset(rig: &Rig) -> Vec<Feature> {
 
 pub fn or_preset(features: &[Feature], rig: &Rig) -> Vec<Feature> {
     if features.is_empty() { locomotion_preset(rig) } else { features.to_vec() }
-}
-
-/// A hash of what the features measure, without their weights.
-pub fn digest(features: &[Feature]) -> u32 {
-    crate::format::digest(&features.iter().map(|feature| &feature.kind).collect::<Vec<_>>())
 }

@@ -7,12 +7,13 @@
 pub mod bake;
 pub mod bvh;
 pub mod data;
+pub mod digest;
 pub mod features;
-pub mod format;
 pub mod inspect;
 pub mod library;
 pub mod play;
 pub mod root;
 pub mod search;
 pub mod source;
+pub mod store;
 pub mod tags;

@@ -6,7 +6,6 @@ use crate::root::Root;
 use crate::search::{Index, Label, Matrix};
 use crate::tags;
 use mien_pose::Transform;
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 pub const MAX_WEIGHT: f32 = 1000.0;
@@ -23,7 +22,7 @@ pub struct Take {
 }
 
 /// A moment in a take.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cursor {
     pub take: usize,
     pub time: f32,
@@ -79,7 +78,7 @@ impl Library {
             sample_times,
             gait_speeds: gait_speeds(&database),
             weights,
-            identity: crate::format::digest(&database.fingerprint),
+            identity: database.fingerprint.identity(),
             scales,
             twin_legs: (0..rig.legs.len()).map(twin_leg).collect(),
             database,

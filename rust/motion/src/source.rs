@@ -2,17 +2,16 @@
 
 use glam::{Quat, Vec3};
 use mien_pose::Transform;
-use serde::{Deserialize, Serialize};
 
 /// Linearly interpolated keys in order of time.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Keys<T> {
     pub times: Vec<f32>,
     pub values: Vec<T>,
 }
 
 /// One bone's keys, relative to its parent. A part with no keys stays at rest.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct BoneTrack {
     pub bone: usize,
     pub translation: Keys<Vec3>,
@@ -20,21 +19,21 @@ pub struct BoneTrack {
     pub scale: Keys<Vec3>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Marker {
     pub name: String,
     pub time: f32,
 }
 
 /// A moment at which the engine is to do something, such as play a sound.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cue {
     pub time: f32,
     /// The engine's own number for what to do.
     pub id: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ClipRange {
     pub start: f32,
     pub end: f32,
@@ -42,7 +41,7 @@ pub struct ClipRange {
     pub excluded: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ClipSettings {
     /// None leaves it to the bake.
     pub looping: Option<bool>,
@@ -73,7 +72,7 @@ impl Default for ClipSettings {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct SourceClip {
     pub name: String,
     pub length: f32,

@@ -8,7 +8,7 @@ mod walker;
 use glam::{Quat, Vec3};
 use mien_motion::bake::Progress;
 use mien_motion::features::{Feature, FeatureKind, Weight};
-use mien_motion::play::{Character, STATE_FORMAT};
+use mien_motion::play::Character;
 use mien_motion::source::{ClipSettings, Cue, Keys, Marker};
 use std::path::{Path, PathBuf};
 
@@ -103,6 +103,6 @@ fn write_seeds() {
         let mut character = Character::new(trials::load(&bytes).unwrap(), 0.0);
         trials::exercise(&mut character, steps);
         assert_eq!(character.action_is_warped().is_some(), steps == 20);
-        std::fs::write(seed_file(name), STATE_FORMAT.encode(character.state())).unwrap();
+        std::fs::write(seed_file(name), character.state().to_bytes(&())).unwrap();
     }
 }

@@ -6,11 +6,11 @@ mod walker;
 use glam::{Quat, Vec3};
 use mien_motion::bake::{BakeError, BakeInput, MAX_CLIP_POSES, Progress};
 use mien_motion::bvh;
-use mien_motion::data::{Database, FORMAT, MAX_ROWS};
+use mien_motion::data::{Database, MAX_ROWS};
 use mien_motion::features::{Feature, FeatureKind, MAX_COLUMNS, Weight};
-use mien_motion::format::{FormatError, MAX_BYTES};
 use mien_motion::search::Request;
 use mien_motion::source::{BoneTrack, SourceClip};
+use mien_motion::store::{FormatError, LIBRARY_FORMAT, MAX_BYTES};
 use mien_pose::{Bone, MAX_BONES, Skeleton, SkeletonError, Transform};
 
 /// The walker with strands of hair, each `strand` bones long and all of them swaying.
@@ -143,7 +143,7 @@ fn a_bake_that_could_not_be_loaded_again_is_refused() {
 fn too_large_a_file_is_refused_unread() {
     // The system gives these zeros no memory unless they are read.
     let mut bytes = vec![0; 20 + MAX_BYTES + 1];
-    bytes[..20].copy_from_slice(&FORMAT.seal(Vec::new()));
+    bytes[..20].copy_from_slice(&LIBRARY_FORMAT.seal(Vec::new()));
     bytes[8..16].copy_from_slice(&(MAX_BYTES as u64 + 1).to_le_bytes());
-    assert_eq!(Database::from_bytes(&bytes).err(), Some(FormatError::TooLarge));
+    assert_eq!(Database::from_bytes(&bytes).err(), Some(FormatError::TooLarge { limit_mb: 1024 }));
 }

@@ -4,7 +4,7 @@
 mod walker;
 
 use glam::{Quat, Vec3};
-use mien_motion::play::{Character, Crew, Input, Order, STATE_FORMAT, SharedCharacter, Step};
+use mien_motion::play::{Character, Crew, Input, Order, SharedCharacter, Step};
 use mien_motion::root::turned;
 use std::f32::consts::TAU;
 use walker::{DELTA, character, database, wander};
@@ -33,7 +33,7 @@ fn crowd_states(workers: usize) -> Vec<Vec<u8>> {
             round.hand_over(member);
         }
     }
-    crowd.iter().map(|member| STATE_FORMAT.encode(member.lock().state())).collect()
+    crowd.iter().map(|member| member.lock().state().to_bytes(&())).collect()
 }
 
 #[test]

@@ -7,10 +7,9 @@ use crate::names::{self, Side};
 use crate::symmetry::{self, Symmetry};
 use crate::{Skeleton, Transform};
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 /// Bones from the top down. Others, such as twist bones, may lie between them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Leg {
     pub hip: usize,
     pub knee: usize,
@@ -20,7 +19,7 @@ pub struct Leg {
 }
 
 /// Directions and lengths are in the skeleton's space.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Anatomy {
     /// The lowest bone that carries every leg.
     pub hips: usize,

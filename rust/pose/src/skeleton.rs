@@ -1,11 +1,10 @@
 //! A validated hierarchy of bones.
 
 use crate::Transform;
-use serde::{Deserialize, Serialize};
 
 pub const MAX_BONES: usize = 4096;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Bone {
     pub name: String,
     pub parent: Option<usize>,
@@ -26,8 +25,7 @@ pub enum SkeletonError {
 }
 
 /// Bones keep the engine's indices, in which a child may come before its parent.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<Bone>", into = "Vec<Bone>")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Skeleton {
     bones: Vec<Bone>,
     children: Vec<Vec<usize>>,
@@ -134,20 +132,6 @@ impl Skeleton {
             Some(parent) => self.bone_to_global(local, parent) * local[bone],
             None => local[bone],
         }
-    }
-}
-
-impl TryFrom<Vec<Bone>> for Skeleton {
-    type Error = SkeletonError;
-
-    fn try_from(bones: Vec<Bone>) -> Result<Self, SkeletonError> {
-        Self::new(bones)
-    }
-}
-
-impl From<Skeleton> for Vec<Bone> {
-    fn from(skeleton: Skeleton) -> Self {
-        skeleton.bones
     }
 }
 

@@ -1,11 +1,10 @@
 //! A bone's placement.
 
 use glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
 use std::ops::Mul;
 
 /// Scale, then rotation, then translation. Composing two never shears.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
     pub translation: Vec3,
     pub rotation: Quat,

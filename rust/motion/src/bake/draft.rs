@@ -5,7 +5,6 @@ use super::motion::BakedClip;
 use super::{BakeError, limits};
 use crate::data::{Database, Fingerprint, RawGroup, Report, Rig, Table};
 use crate::features::{MAX_COLUMNS, Quantity};
-use crate::format;
 use glam::Vec3;
 use mien_pose::Transform;
 use std::time::Instant;
@@ -120,7 +119,7 @@ impl Draft {
             report,
         };
         database.validate().map_err(BakeError::Degenerate)?;
-        limits::check_bytes(format::payload_size(&database))?;
+        limits::check_bytes(database.stored_size())?;
         Ok(database)
     }
 }

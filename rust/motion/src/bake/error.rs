@@ -3,7 +3,7 @@
 use super::MAX_CLIP_POSES;
 use crate::data::MAX_ROWS;
 use crate::features::{MAX_COLUMNS, MAX_SAMPLE_TIME};
-use crate::format::MAX_BYTES;
+use crate::store::MAX_BYTES;
 use crate::tags::MAX_USER_TAGS;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -58,7 +58,7 @@ pub enum BakeError {
     #[error(
         "the clips give unusable numbers: {0}. Look for bones with a scale of zero or huge positions."
     )]
-    Degenerate(crate::format::FormatError),
+    Degenerate(crate::store::FormatError),
     #[error("it was cancelled.")]
     Cancelled,
 }

@@ -2,8 +2,8 @@
 
 use super::{BakeError, BakeInput};
 use crate::data::MAX_ROWS;
-use crate::format::MAX_BYTES;
 use crate::source::{BoneTrack, Keys, SourceClip};
+use crate::store::MAX_BYTES;
 
 /// A clip's frames times the rig's bones. A clip is baked whole, at 100 to 150 bytes for each.
 pub const MAX_CLIP_POSES: usize = 50_000_000;

@@ -26,12 +26,11 @@ pub use select::{FLIGHT_NOTE, NOT_LOCOMOTION_NOTE, POSE_NOTE};
 pub use survey::{RigOverrides, survey};
 
 use crate::data::{Fingerprint, Report, Rig};
+use crate::digest::{Digest, Digestible};
 use crate::features::{self, Feature};
-use crate::format::digest;
 use crate::source::SourceClip;
 use mien_pose::Skeleton;
 use rayon::prelude::*;
-use serde::Serialize;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
@@ -39,7 +38,7 @@ pub const SAMPLE_RATES: std::ops::RangeInclusive<f32> = 5.0..=240.0;
 /// A clip shorter than this is a pose, not a motion.
 const SHORTEST_CLIP: f32 = 0.05;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct BakeOptions {
     pub sample_rate: f32,
     pub mirror: bool,
@@ -51,6 +50,14 @@ pub struct BakeOptions {
 impl Default for BakeOptions {
     fn default() -> Self {
         Self { sample_rate: 30.0, mirror: false, ground_clips: true, rig: RigOverrides::default() }
+    }
+}
+
+impl Digestible for BakeOptions {
+    fn feed(&self, digest: &mut Digest) {
+        let RigOverrides { hips, toes, root, up, forward, twins } = &self.rig;
+        digest.add(&self.sample_rate).add(&self.mirror).add(&self.ground_clips);
+        digest.add(hips).add(toes).add(root).add(up).add(forward).add(twins);
     }
 }
 
@@ -90,10 +97,10 @@ impl BakeInput {
     /// `rig` says what the preset means, so that writing the preset out changes nothing.
     pub fn fingerprint(&self, rig: &Rig) -> Fingerprint {
         Fingerprint {
-            rig: digest(&self.skeleton),
-            options: digest(&self.options),
-            features: features::digest(&features::or_preset(&self.features, rig)),
-            clips: self.clips.par_iter().map(|clip| (clip.name.clone(), digest(clip))).collect(),
+            rig: self.skeleton.bones().digest(),
+            options: self.options.digest(),
+            features: features::or_preset(&self.features, rig).digest(),
+            clips: self.clips.par_iter().map(|clip| (clip.name.clone(), clip.digest())).collect(),
         }
     }
 

@@ -9,14 +9,13 @@ use crate::source::SourceClip;
 use glam::{Mat3, Quat, Vec3};
 use mien_pose::anatomy::{Anatomy, Leg, Overrides};
 use mien_pose::{Skeleton, Transform, names};
-use serde::Serialize;
 
 const POSES_SURVEYED: usize = 1000;
 /// A toe joint's height in a rig that does not tell.
 const USUAL_TOE_HEIGHT: f32 = 0.02;
 
 /// What the user states in place of what would be found. Directions are in the skeleton's space.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct RigOverrides {
     pub hips: Option<String>,
     pub toes: Vec<String>,

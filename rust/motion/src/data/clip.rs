@@ -3,10 +3,8 @@
 use super::PoseTrack;
 use crate::root::Root;
 use crate::source::{Cue, Marker};
-use serde::{Deserialize, Serialize};
 
 /// Times are in played seconds from the first frame, unless they say *source*.
-#[derive(Serialize, Deserialize)]
 pub struct Clip {
     pub name: String,
     pub frame_time: f32,

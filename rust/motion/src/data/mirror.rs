@@ -2,10 +2,9 @@
 
 use glam::{Quat, Vec3};
 use mien_pose::Transform;
-use serde::{Deserialize, Serialize};
 
 /// How a bone's local pose becomes its twin's in the mirrored pose.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct MirrorRule {
     pub twin: usize,
     /// Takes the reflected parent's axes to those of the twin's parent.
@@ -17,7 +16,7 @@ pub struct MirrorRule {
 }
 
 /// A bone that only one hand or foot has, such as a weapon's socket, has no rule.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Mirror {
     pub rules: Vec<Option<MirrorRule>>,
 }

@@ -15,15 +15,10 @@ pub use record::{ClipReport, Fingerprint, Report};
 pub use rig::{LEG_LENGTH, MAX_LEGS, Rig, RigLeg};
 pub use table::{Group, RawGroup, Table};
 
-use crate::format::{Format, FormatError};
-use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use crate::store::FormatError;
 
-/// Changing any stored type means a new version, and a migration from this one.
-pub const FORMAT: Format = Format { magic: *b"MNML", version: 1 };
 pub const MAX_ROWS: usize = 4_000_000;
 
-#[derive(Serialize, Deserialize)]
 pub struct Database {
     pub rig: Rig,
     /// Each clip's rows follow the last one's, and its mirrored rows follow its own.
@@ -36,25 +31,6 @@ pub struct Database {
 }
 
 impl Database {
-    pub fn to_bytes(&self) -> Vec<u8> {
-        FORMAT.encode(self)
-    }
-
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        let mut database: Self = FORMAT.decode(bytes)?;
-        database.validate()?;
-        // The decoder trusts no stated length, so a long array grows by doubling.
-        for clip in &mut database.clips {
-            clip.poses.rotations.shrink_to_fit();
-            clip.poses.vectors.shrink_to_fit();
-            clip.velocities.shrink_to_fit();
-            clip.contacts.shrink_to_fit();
-            clip.tags.shrink_to_fit();
-        }
-        Arc::make_mut(&mut database.table.cells).shrink_to_fit();
-        Ok(database)
-    }
-
     pub fn validate(&self) -> Result<(), FormatError> {
         validate::database(self)
     }

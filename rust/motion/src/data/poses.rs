@@ -3,7 +3,6 @@
 use super::Mirror;
 use glam::{Quat, Vec3, Vec4};
 use mien_pose::Transform;
-use serde::{Deserialize, Serialize};
 
 /// Less than this, in radians or as a share of a size, is no motion that anyone could see.
 const STILLNESS: f32 = 4e-5;
@@ -11,7 +10,7 @@ const STILLNESS: f32 = 4e-5;
 pub const PADDING: usize = 3;
 
 /// Lists of bones, by the part of their transform that is meant.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Channels {
     pub rotations: Vec<usize>,
     pub translations: Vec<usize>,
@@ -69,7 +68,6 @@ fn insert(sorted: &mut Vec<usize>, bone: usize) {
     }
 }
 
-#[derive(Serialize, Deserialize)]
 pub struct PoseTrack {
     /// The first frame, which stands for every part that does not move.
     pub first: Vec<Transform>,

@@ -1,10 +1,10 @@
 //! What a bake was made from, and what it found.
 
+use crate::digest::Digest;
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 /// Hashes of everything that a bake depends on. Weights are not among them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fingerprint {
     pub rig: u32,
     pub options: u32,
@@ -13,6 +13,13 @@ pub struct Fingerprint {
 }
 
 impl Fingerprint {
+    /// Tells this bake from others, for saved states.
+    pub fn identity(&self) -> u32 {
+        let mut digest = Digest::default();
+        digest.add(&self.rig).add(&self.options).add(&self.features).add(&self.clips);
+        digest.finish()
+    }
+
     /// Why a bake with this fingerprint is out of date, in words. Empty when it is not.
     pub fn changes(&self, now: &Self) -> Vec<String> {
         let mut changes: Vec<String> = [
@@ -42,7 +49,7 @@ impl Fingerprint {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct ClipReport {
     pub name: String,
     pub is_used: bool,
@@ -58,7 +65,7 @@ pub struct ClipReport {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Report {
     /// The bone that carries the clips' travel. None when the root is made from the hips.
     pub root_bone: Option<usize>,

@@ -4,13 +4,12 @@ use super::Mirror;
 use glam::Vec3;
 use mien_pose::anatomy::Leg;
 use mien_pose::{Skeleton, Transform};
-use serde::{Deserialize, Serialize};
 
 /// From hip to ankle in character space: an adult's, in metres.
 pub const LEG_LENGTH: f32 = 0.85;
 pub const MAX_LEGS: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RigLeg {
     pub bones: Leg,
     /// How high the toe's joint is when the foot stands flat.
@@ -20,7 +19,7 @@ pub struct RigLeg {
 
 /// In a baked pose, bones without a parent are placed in character space, relative to the
 /// character's root. The bones above the hips stand still on that root.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Rig {
     pub skeleton: Skeleton,
     pub hips: usize,

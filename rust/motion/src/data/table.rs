@@ -1,12 +1,11 @@
 //! The features of every frame, before weighting.
 
 use crate::features::{Quantity, Weight};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::ops::Range;
 use std::sync::Arc;
 
 /// Columns that are normalised together. Scaling them singly would magnify those that hardly vary.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Group {
     /// The place of its feature in the user's list.
     pub feature: usize,
@@ -31,12 +30,10 @@ pub struct RawGroup {
 }
 
 /// A measured value is its column's mean plus its cell times the column's step.
-#[derive(Serialize, Deserialize)]
 pub struct Table {
     pub groups: Vec<Group>,
     pub means: Vec<f32>,
     pub steps: Vec<f32>,
-    #[serde(serialize_with = "write_cells", deserialize_with = "read_cells")]
     pub cells: Arc<Vec<i16>>,
     /// Each feature's weight at the bake.
     pub weights: Vec<Weight>,
@@ -87,12 +84,4 @@ impl Table {
         let cell = self.cells[row * self.column_count() + column];
         self.means[column] + f32::from(cell) * self.steps[column]
     }
-}
-
-fn write_cells<S: Serializer>(cells: &[i16], serializer: S) -> Result<S::Ok, S::Error> {
-    cells.serialize(serializer)
-}
-
-fn read_cells<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Vec<i16>>, D::Error> {
-    Vec::deserialize(deserializer).map(Arc::new)
 }

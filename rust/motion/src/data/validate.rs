@@ -3,7 +3,7 @@
 use super::poses::PADDING;
 use super::{Clip, Database, MAX_LEGS, MAX_ROWS, Rig, Table};
 use crate::features::{MAX_COLUMNS, MAX_SAMPLE_TIME, Quantity};
-use crate::format::{FormatError, require};
+use crate::store::{FormatError, require};
 use glam::Vec3;
 use mien_pose::Transform;
 

@@ -5,7 +5,6 @@ use super::placement::Placement;
 use crate::library::{Cursor, Library};
 use crate::root::{Root, level, turned, wrapped};
 use crate::tags::NO_PLAY;
-use serde::{Deserialize, Serialize};
 
 /// An entry leaves at least this long for the warp.
 const SHORTEST_RUN_UP: f32 = 0.25;
@@ -26,14 +25,14 @@ pub enum ActionError {
     NoMarker,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Action {
     /// None once it is reached.
-    target: Option<Root>,
+    pub(crate) target: Option<Root>,
     pub is_warped: bool,
     /// Times in the take.
-    moment: f32,
-    end: f32,
+    pub(crate) moment: f32,
+    pub(crate) end: f32,
 }
 
 #[derive(Default)]

@@ -3,7 +3,6 @@
 use crate::root::{Root, level, wrapped, yaw_of};
 use glam::Vec3;
 use mien_pose::spring::Damping;
-use serde::{Deserialize, Serialize};
 
 /// Half-lives in seconds.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +17,7 @@ impl Default for Springs {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Controller {
     pub velocity: Vec3,
     pub acceleration: Vec3,

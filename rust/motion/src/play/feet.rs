@@ -4,7 +4,6 @@ use super::ground::{Footing, Hit, LEAST_GROUND_NORMAL, Level};
 use crate::root::{level, turned};
 use glam::Vec3;
 use mien_pose::spring::{Damping, ease_share};
-use serde::{Deserialize, Serialize};
 
 /// A pinned toe lets go when the animation has left it this far behind.
 const MOST_STRAIN: f32 = 0.22;
@@ -67,28 +66,28 @@ pub struct Stride {
     pub strength: f32,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Foot {
     /// Where the toe is shown, without its height.
     pub place: Vec3,
-    velocity: Vec3,
+    pub(crate) velocity: Vec3,
     /// From the toe to the heel.
-    heel: Vec3,
+    pub(crate) heel: Vec3,
     /// From the animated toe to the shown one, and how fast it changes.
-    offset: (Vec3, Vec3),
-    animated: Option<Vec3>,
+    pub(crate) offset: (Vec3, Vec3),
+    pub(crate) animated: Option<Vec3>,
     pub is_pinned: bool,
     /// Seconds left of a step that the animation does not have.
-    catching_up: f32,
+    pub(crate) catching_up: f32,
     /// How firmly it is set on the ground, and how fast that changes.
-    weight: (f32, f32),
+    pub(crate) weight: (f32, f32),
     /// How far it is lowered to meet the ground, and how fast that changes.
-    sink: (f32, f32),
-    lift: (f32, f32),
-    seconds_in_air: f32,
+    pub(crate) sink: (f32, f32),
+    pub(crate) lift: (f32, f32),
+    pub(crate) seconds_in_air: f32,
     pub footing: Footing,
     /// Seconds until it looks at its ground again.
-    next_look: f32,
+    pub(crate) next_look: f32,
 }
 
 impl Foot {

@@ -3,12 +3,11 @@
 use crate::root::{level, turned};
 use glam::Vec3;
 use mien_pose::spring::Damping;
-use serde::{Deserialize, Serialize};
 
 /// Ground is no steeper than this: the height of its normal at about 50 degrees.
 pub const LEAST_GROUND_NORMAL: f32 = 0.64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
     pub point: Vec3,
     pub normal: Vec3,
@@ -34,12 +33,12 @@ impl Hit {
 }
 
 /// The last surface found under a foot, reached smoothly from the one before.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Footing {
     /// None until a cast finds one: the body's own floor then serves.
-    surface: Option<Hit>,
-    gap: f32,
-    gap_rate: f32,
+    pub(crate) surface: Option<Hit>,
+    pub(crate) gap: f32,
+    pub(crate) gap_rate: f32,
     pub normal: Vec3,
 }
 

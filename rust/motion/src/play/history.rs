@@ -1,15 +1,14 @@
 //! Where the body has been.
 
 use crate::root::{Root, wrapped};
-use serde::{Deserialize, Serialize};
 
 const STRETCHES: usize = 32;
 
 /// Kept as movements and not places, so that nothing needs shifting as the body goes.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct History {
     /// Each stretch's seconds and movement, the newest first.
-    stretches: [(f32, Root); STRETCHES],
+    pub(crate) stretches: [(f32, Root); STRETCHES],
 }
 
 impl History {

@@ -5,17 +5,16 @@ use crate::data::Channels;
 use glam::{Quat, Vec3, Vec3A};
 use mien_pose::Transform;
 use mien_pose::spring::Damping;
-use serde::{Deserialize, Serialize};
 
 /// Velocities are measured over this many seconds.
 pub const PROBE: f32 = 1.0 / 60.0;
 /// After this many half-lives nothing is left to see, and the work is skipped.
 const SPENT: f32 = 12.0;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Offset {
-    value: Vec3A,
-    rate: Vec3A,
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Offset {
+    pub(crate) value: Vec3A,
+    pub(crate) rate: Vec3A,
 }
 
 impl Offset {
@@ -25,11 +24,11 @@ impl Offset {
 }
 
 /// One offset for each of a character's channels, in their order.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Inertia {
-    offsets: Vec<Offset>,
+    pub(crate) offsets: Vec<Offset>,
     /// Half-lives until the offsets are spent.
-    remaining: f32,
+    pub(crate) remaining: f32,
 }
 
 /// A pose now, and [`PROBE`] seconds later.

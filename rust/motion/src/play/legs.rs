@@ -10,23 +10,22 @@ use glam::{Quat, Vec3};
 use mien_pose::Transform;
 use mien_pose::ik::{TwoBone, arc};
 use mien_pose::spring::{Damping, ease_share};
-use serde::{Deserialize, Serialize};
 
 /// The legs alone swerve this far. The hips turn for the rest.
 const MOST_LEG_SWERVE: f32 = 0.3;
 /// On level ground. Beyond it a foot slips a little, which looks better than a lunge.
 const MOST_CROUCH: f32 = 0.05;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Legs {
     pub feet: Vec<Foot>,
     /// How far the hips are lowered to keep the feet in reach, and how fast that changes.
-    crouch: (f32, f32),
+    pub(crate) crouch: (f32, f32),
     /// Fades the placing of feet in and out.
-    strength: f32,
+    pub(crate) strength: f32,
     /// Seconds for which the ground still counts as uneven.
-    unevenness: f32,
-    stood_for: Option<f32>,
+    pub(crate) unevenness: f32,
+    pub(crate) stood_for: Option<f32>,
 }
 
 /// One step's work on the legs.

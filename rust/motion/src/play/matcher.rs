@@ -7,7 +7,6 @@ use crate::root::{Root, level, turned, wrapped};
 use crate::search::{Filter, Request};
 use crate::tags::*;
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 /// A match this near the playing moment is the playing moment.
 const SAME_MOMENT: f32 = 0.2;
@@ -36,13 +35,13 @@ pub enum Verdict {
 }
 
 /// The frames that may be entered, and the wider set that may go on playing.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Rules {
     pub entry: Filter,
-    stay: Filter,
+    pub(crate) stay: Filter,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Matcher {
     /// Seconds until the next routine search.
     pub countdown: f32,
@@ -50,10 +49,10 @@ pub struct Matcher {
     pub cost: f32,
     pub rules: Rules,
     /// The input of the last search.
-    velocity: Vec3,
-    goal_yaw: f32,
-    tags: Filter,
-    was_airborne: bool,
+    pub(crate) velocity: Vec3,
+    pub(crate) goal_yaw: f32,
+    pub(crate) tags: Filter,
+    pub(crate) was_airborne: bool,
 }
 
 impl Matcher {

@@ -3,19 +3,19 @@
 //! Places are in character units along the world's axes, measured from the ground below the body.
 //! Nothing here holds a world position, so play is as exact far from the origin as near it.
 
-mod action;
+pub(crate) mod action;
 mod character;
 mod controller;
 mod crew;
 mod explain;
-mod feet;
-mod ground;
-mod history;
-mod inertia;
+pub(crate) mod feet;
+pub(crate) mod ground;
+pub(crate) mod history;
+pub(crate) mod inertia;
 mod input;
-mod legs;
-mod matcher;
-mod placement;
+pub(crate) mod legs;
+pub(crate) mod matcher;
+pub(crate) mod placement;
 mod route;
 mod state;
 mod switching;
@@ -30,5 +30,5 @@ pub use ground::{Hit, Level};
 pub use input::{Input, Settings, Step};
 pub(crate) use placement::RATES;
 pub use route::Route;
-pub use state::{STATE_FORMAT, State, StateError};
+pub use state::{State, StateError};
 pub use trajectory::{Trajectory, TrajectoryPoint};

@@ -5,7 +5,6 @@ use super::{Controller, Input, Step};
 use crate::root::{Root, level, turned, wrapped};
 use glam::Vec3;
 use mien_pose::spring::{Damping, ease_share};
-use serde::{Deserialize, Serialize};
 use std::f32::consts::FRAC_PI_2;
 
 const POSITION_HALF_LIFE: f32 = 0.1;
@@ -21,12 +20,12 @@ const SHUFFLE_RATE: f32 = 2.5;
 const MOST_SAG: f32 = 0.45;
 
 /// How a clip is bent to fit the body's velocity.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Warp {
     /// The logarithm of the body's speed over the clip's, and how fast it changes.
-    pace: (f32, f32),
+    pub(crate) pace: (f32, f32),
     /// The angle from the clip's travel to the body's, and how fast it changes.
-    swerve: (f32, f32),
+    pub(crate) swerve: (f32, f32),
 }
 
 impl Warp {
@@ -61,7 +60,7 @@ impl Warp {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Placement {
     /// The animation's root, from the body.
     pub root: Root,
@@ -69,12 +68,12 @@ pub struct Placement {
     pub velocity: Root,
     pub warp: Warp,
     /// What is left of the velocity of the clips played before, and how fast it changes.
-    carried: (Root, Root),
+    pub(crate) carried: (Root, Root),
     /// The body's smoothed upward speed over its ground.
-    climb: f32,
-    height_rate: f32,
-    is_shuffling: bool,
-    was_airborne: bool,
+    pub(crate) climb: f32,
+    pub(crate) height_rate: f32,
+    pub(crate) is_shuffling: bool,
+    pub(crate) was_airborne: bool,
 }
 
 impl Placement {

@@ -1,4 +1,4 @@
-//! All that changes as a character plays, and its stored form.
+//! All that changes as a character plays.
 
 use super::action::Action;
 use super::history::History;
@@ -8,17 +8,13 @@ use super::matcher::Matcher;
 use super::placement::Placement;
 use super::{Controller, Trajectory, TrajectoryPoint};
 use crate::data::Channels;
-use crate::format::{Format, FormatError, has_only_finite_numbers, require};
 use crate::library::{Cursor, Library};
 use crate::root::Root;
 use crate::search::{Filter, Request};
+use crate::store::{FormatError, require};
 use crate::tags;
 use glam::{Vec3, Vec4};
 use mien_pose::Transform;
-use serde::{Deserialize, Serialize};
-
-/// Changing any type in a [`State`] means a new version, and a migration from this one.
-pub const STATE_FORMAT: Format = Format { magic: *b"MNST", version: 1 };
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum StateError {
@@ -28,9 +24,9 @@ pub enum StateError {
     OtherLibrary,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct State {
-    library: u32,
+    pub(crate) library: u32,
     pub cursor: Cursor,
     pub controller: Controller,
     pub history: History,
@@ -97,8 +93,7 @@ impl State {
         let times = self.trajectory.points.iter().map(|point| point.time);
         require(times.eq(library.sample_times.iter().copied()), "its trajectory")?;
         require(self.pose.iter().all(|bone| bone.rotation.is_normalized()), "its pose")?;
-        let numbers = Self { library: 0, ..self.clone() };
-        Ok(require(has_only_finite_numbers(&numbers) && self.is_finite(), "its numbers")?)
+        Ok(require(self.is_finite(), "its numbers")?)
     }
 
     pub fn is_finite(&self) -> bool {

@@ -4,20 +4,19 @@ use super::Input;
 use super::ground::{LEAST_GROUND_NORMAL, Level};
 use crate::root::{Root, level, wrapped};
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 /// Sweeps pass this far above the ground, so as not to catch on its seams.
 const CLEARANCE: f32 = 0.06;
 const MOST_SLIDES: usize = 5;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TrajectoryPoint {
     /// Seconds from now.
     pub time: f32,
     pub root: Root,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Trajectory {
     /// In order of time.
     pub points: Vec<TrajectoryPoint>,

@@ -24,7 +24,7 @@ const LANES: usize = 16;
 struct Pairs([[i16; 2]; LANES]);
 
 /// Which rows may be chosen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Filter {
     /// A row must have all of these tags.
     pub required: u64,

@@ -4,13 +4,14 @@
 
 use glam::Vec3;
 use mien_motion::bvh::{Capture, FirstFrame, Options, Take, UpAxis};
-use mien_motion::data::{Database, FORMAT};
+use mien_motion::data::Database;
 use mien_motion::inspect::{self, Coverage, Demand, FrameMap};
 use mien_motion::library::Library;
 use mien_motion::play::{
-    ActionRequest, Character, Controller, Hit, Input, Level, STATE_FORMAT, Springs, Step,
+    ActionRequest, Character, Controller, Hit, Input, Level, Springs, State, Step,
 };
 use mien_motion::root::{Root, turned};
+use mien_motion::store::{Format, LIBRARY_FORMAT, STATE_FORMAT};
 use mien_pose::Transform;
 use std::sync::Arc;
 
@@ -56,8 +57,14 @@ pub fn exercise(character: &mut Character, steps: usize) {
     }
 }
 
+/// With a good header, for the first version if the bytes claim that and otherwise for the present.
+fn resealed(format: Format, bytes: &[u8]) -> Vec<u8> {
+    let version = if bytes.get(4) == Some(&1) { 1 } else { format.version };
+    Format { version, ..format }.seal(bytes.to_vec())
+}
+
 pub fn load(bytes: &[u8]) -> Option<Arc<Library>> {
-    let database = Database::from_bytes(&FORMAT.seal(bytes.to_vec())).ok()?;
+    let database = Database::from_bytes(&resealed(LIBRARY_FORMAT, bytes)).ok()?;
     Some(Arc::new(Library::new(Arc::new(database), &[])))
 }
 
@@ -77,8 +84,8 @@ pub fn library(bytes: &[u8]) -> bool {
 /// Makes the header good, restores the state, and plays on.
 pub fn state(library: &Arc<Library>, bytes: &[u8]) -> bool {
     let mut character = Character::new(library.clone(), 0.0);
-    let decoded = STATE_FORMAT.decode(&STATE_FORMAT.seal(bytes.to_vec()));
-    let is_restored = decoded.is_ok_and(|state| character.restore(state).is_ok());
+    let decoded = State::from_bytes(&resealed(STATE_FORMAT, bytes));
+    let is_restored = decoded.is_ok_and(|(state, ())| character.restore(state).is_ok());
     if is_restored {
         exercise(&mut character, 24);
     }

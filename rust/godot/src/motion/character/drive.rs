@@ -4,18 +4,17 @@ use super::stairs::Support;
 use crate::shared::Shared;
 use glam::Vec3;
 use mien_motion::play::{Controller, Springs};
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// What an MMCharacter remembers from tick to tick.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Drive {
     pub controller: Controller,
     /// The velocity and facing that the last tick went by.
     pub goal: (Vec3, Option<f32>),
-    pub(super) support: Support,
-    pub(super) wants_jump: bool,
-    pub(super) is_jump_held: bool,
+    pub support: Support,
+    pub wants_jump: bool,
+    pub is_jump_held: bool,
 }
 
 impl Drive {

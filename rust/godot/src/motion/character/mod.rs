@@ -7,6 +7,7 @@ mod stairs;
 
 pub use drive::{Drive, Intent, Lead, SharedIntent};
 pub use movement::way_of_travel;
+pub use stairs::Support;
 
 use super::query::MMQuery;
 use godot::classes::notify::Node3DNotification;

@@ -6,16 +6,15 @@ use glam::Vec3;
 use godot::classes::CharacterBody3D;
 use godot::prelude::*;
 use mien_motion::root::level;
-use serde::{Deserialize, Serialize};
 
 /// A round shape on the edge of a step touches it at nearly any angle.
 const EDGE_ANGLE: f32 = 1.55;
 
 /// What the body stood on after its last move.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Support {
     /// The tread's height, while the body rides its edge.
-    edge: Option<f32>,
+    pub edge: Option<f32>,
 }
 
 /// Where a stride over a step ends.

@@ -20,6 +20,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use mien_motion::bake::in_parallel;
 use mien_motion::data::Database;
+use mien_motion::digest::Digestible;
 use mien_motion::features;
 use mien_motion::library::Library;
 use mien_motion::search::Request;
@@ -368,5 +369,5 @@ fn fit(features: &[features::Feature], database: &Database) -> bool {
     let has_script =
         features.iter().any(|feature| matches!(feature.kind, features::FeatureKind::Custom { .. }));
     features.len() == database.table.weights.len()
-        && (has_script || features::digest(features) == database.fingerprint.features)
+        && (has_script || features.digest() == database.fingerprint.features)
 }

@@ -9,7 +9,6 @@ use mien_motion::play::Step;
 use mien_motion::root::{level, wrapped, yaw_of};
 use mien_pose::Transform;
 use mien_pose::spring::ease_share;
-use serde::{Deserialize, Serialize};
 
 /// In character units: no body goes this far in one step at this speed, so it was put there.
 const TELEPORT_DISTANCE: f32 = 1.5;
@@ -119,23 +118,23 @@ fn above<T: Inherits<Node>>(skeleton: &Gd<Skeleton3D>) -> Option<Gd<T>> {
 }
 
 /// What has been seen of a body's motion, in world space.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Tracking {
     /// The feet and the model's yaw at the last step.
     pub feet: Vec3,
     pub yaw: f32,
-    feet_at_tick: Vec3,
+    pub(super) feet_at_tick: Vec3,
     /// Over its ground.
     pub velocity: Vec3,
     /// What a CharacterBody3D says that it is doing.
     pub stated_velocity: Vec3,
     /// How far the ground has carried the body since the last step, and on the last tick.
-    carried: Vec3,
-    last_carried: Vec3,
-    ground_turn_rate: f32,
+    pub(super) carried: Vec3,
+    pub(super) last_carried: Vec3,
+    pub(super) ground_turn_rate: f32,
     pub gravity: f32,
     pub is_airborne: bool,
-    hovering: f32,
+    pub(super) hovering: f32,
     /// Seconds of physics since the last step.
     pub ticked: f32,
     /// Seconds of physics since the last drawn frame.

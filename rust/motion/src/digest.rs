@@ -1,0 +1,138 @@
+//! Hashing what a bake depends on.
+//!
+//! Stored libraries hold these hashes, so each part is fed by name, in an order that never changes,
+//! whatever becomes of the types or of the stored encoding. A new part is fed only when it is not
+//! at its default, so that older bakes stay current.
+
+use crate::features::{Feature, FeatureKind};
+use crate::source::{BoneTrack, ClipRange, ClipSettings, Cue, Keys, Marker, SourceClip};
+use glam::{Quat, Vec3};
+use mien_pose::{Bone, Transform};
+
+/// Collects a value's parts, little-endian.
+#[derive(Default)]
+pub struct Digest(Vec<u8>);
+
+impl Digest {
+    pub fn add(&mut self, part: &(impl Digestible + ?Sized)) -> &mut Self {
+        part.feed(self);
+        self
+    }
+
+    pub fn finish(&self) -> u32 {
+        crc32fast::hash(&self.0)
+    }
+}
+
+pub trait Digestible {
+    fn feed(&self, digest: &mut Digest);
+
+    fn digest(&self) -> u32 {
+        Digest::default().add(self).finish()
+    }
+}
+
+/// Each line gives a type's parts, in order.
+macro_rules! digestible {
+    ($($kind:ty: |$this:ident| [$($part:expr),*];)*) => {$(
+        impl Digestible for $kind {
+            fn feed(&self, digest: &mut Digest) {
+                let $this = self;
+                $(digest.add(&$part);)*
+            }
+        }
+    )*};
+}
+
+digestible! {
+    f32: |number| [number.to_bits()];
+    Vec3: |vector| [vector.x, vector.y, vector.z];
+    Quat: |rotation| [rotation.xyz(), rotation.w];
+    Transform: |place| [place.translation, place.rotation, place.scale];
+    Bone: |bone| [bone.name, bone.parent, bone.rest];
+    Keys<Vec3>: |keys| [keys.times, keys.values];
+    Keys<Quat>: |keys| [keys.times, keys.values];
+    BoneTrack: |track| [track.bone, track.translation, track.rotation, track.scale];
+    Marker: |marker| [marker.name, marker.time];
+    Cue: |cue| [cue.time, cue.id];
+    ClipRange: |range| [range.start, range.end, range.tags, range.excluded];
+    ClipSettings: |s| [
+        s.looping, s.mirror, s.speed, s.ground_velocity, s.cost_bias, s.is_action, s.tags, s.ranges
+    ];
+    SourceClip: |c| [
+        c.name, c.length, c.marked_looping, c.tracks, c.markers, c.cues, c.settings, c.is_chosen
+    ];
+}
+
+impl Digestible for FeatureKind {
+    fn feed(&self, digest: &mut Digest) {
+        match self {
+            Self::Trajectory { times, facing, height } => {
+                digest.add(&0u32).add(times).add(facing).add(height)
+            }
+            Self::BonePosition(bones) => digest.add(&1u32).add(bones),
+            Self::BoneVelocity(bones) => digest.add(&2u32).add(bones),
+            Self::BoneHeading(bones) => digest.add(&3u32).add(bones),
+            Self::ContactPhase => digest.add(&4u32),
+            Self::Custom { name, bones } => digest.add(&5u32).add(name).add(bones),
+        };
+    }
+}
+
+impl Digestible for bool {
+    fn feed(&self, digest: &mut Digest) {
+        digest.0.push(u8::from(*self));
+    }
+}
+
+impl Digestible for u32 {
+    #[inline]
+    fn feed(&self, digest: &mut Digest) {
+        digest.0.extend(self.to_le_bytes());
+    }
+}
+
+impl Digestible for usize {
+    fn feed(&self, digest: &mut Digest) {
+        digest.0.extend((*self as u64).to_le_bytes());
+    }
+}
+
+impl Digestible for String {
+    fn feed(&self, digest: &mut Digest) {
+        digest.add(&self.len()).0.extend(self.as_bytes());
+    }
+}
+
+impl<T: Digestible> Digestible for [T] {
+    fn feed(&self, digest: &mut Digest) {
+        digest.add(&self.len());
+        self.iter().for_each(|item| item.feed(digest));
+    }
+}
+
+impl<T: Digestible> Digestible for Vec<T> {
+    fn feed(&self, digest: &mut Digest) {
+        self[..].feed(digest);
+    }
+}
+
+impl<T: Digestible> Digestible for Option<T> {
+    fn feed(&self, digest: &mut Digest) {
+        digest.add(&self.is_some());
+        self.iter().for_each(|value| value.feed(digest));
+    }
+}
+
+impl<A: Digestible, B: Digestible> Digestible for (A, B) {
+    fn feed(&self, digest: &mut Digest) {
+        digest.add(&self.0).add(&self.1);
+    }
+}
+
+/// Its weight does not count.
+impl Digestible for Feature {
+    fn feed(&self, digest: &mut Digest) {
+        self.kind.feed(digest);
+    }
+}

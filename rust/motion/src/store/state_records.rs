@@ -1,0 +1,133 @@
+//! The records of a character's saved state.
+
+use super::error::FormatError;
+use super::library_records::{ChannelsRecord, RootRecord, TransformRecord};
+use super::record::{Index, Record, Vector};
+use crate::play::{self, action, feet, ground, history, inertia, legs, matcher, placement};
+use crate::{library, record, search};
+
+/// A value, and how fast it changes.
+type Spring<T = f32> = (T, T);
+
+record!(pub struct CursorRecord for library::Cursor { take: Index, time: f32 });
+
+record!(pub struct ControllerRecord for play::Controller {
+    velocity: Vector,
+    acceleration: Vector,
+    yaw: f32,
+    yaw_rate: f32,
+    goal_yaw: f32,
+});
+
+type HistoryRecord = [(f32, RootRecord); 32];
+
+impl Record<history::History> for HistoryRecord {
+    fn of(live: &history::History) -> Self {
+        live.stretches.each_ref().map(Record::of)
+    }
+
+    fn restore(self) -> Result<history::History, FormatError> {
+        let mut live = history::History::default();
+        for (stretch, record) in live.stretches.iter_mut().zip(self) {
+            *stretch = record.restore()?;
+        }
+        Ok(live)
+    }
+}
+
+record!(pub struct PointRecord for play::TrajectoryPoint { time: f32, root: RootRecord });
+
+record!(pub struct TrajectoryRecord for play::Trajectory {
+    points: Vec<PointRecord>,
+    is_blocked: bool,
+});
+
+record!(pub struct FilterRecord for search::Filter { required: u64, excluded: u64 });
+
+record!(pub struct RulesRecord for matcher::Rules { entry: FilterRecord, stay: FilterRecord });
+
+record!(pub struct MatcherRecord for matcher::Matcher {
+    countdown: f32,
+    cost: f32,
+    rules: RulesRecord,
+    velocity: Vector,
+    goal_yaw: f32,
+    tags: FilterRecord,
+    was_airborne: bool,
+});
+
+record!(pub struct ActionRecord for action::Action {
+    target: Option<RootRecord>,
+    is_warped: bool,
+    moment: f32,
+    end: f32,
+});
+
+record!(pub struct WarpRecord for placement::Warp { pace: Spring, swerve: Spring });
+
+record!(pub struct PlacementRecord for placement::Placement {
+    root: RootRecord,
+    velocity: RootRecord,
+    warp: WarpRecord,
+    carried: Spring<RootRecord>,
+    climb: f32,
+    height_rate: f32,
+    is_shuffling: bool,
+    was_airborne: bool,
+});
+
+record!(pub struct HitRecord for ground::Hit { point: Vector, normal: Vector });
+
+record!(pub struct FootingRecord for ground::Footing {
+    surface: Option<HitRecord>,
+    gap: f32,
+    gap_rate: f32,
+    normal: Vector,
+});
+
+record!(pub struct FootRecord for feet::Foot {
+    place: Vector,
+    velocity: Vector,
+    heel: Vector,
+    offset: Spring<Vector>,
+    animated: Option<Vector>,
+    is_pinned: bool,
+    catching_up: f32,
+    weight: Spring,
+    sink: Spring,
+    lift: Spring,
+    seconds_in_air: f32,
+    footing: FootingRecord,
+    next_look: f32,
+});
+
+record!(pub struct LegsRecord for legs::Legs {
+    feet: Vec<FootRecord>,
+    crouch: Spring,
+    strength: f32,
+    unevenness: f32,
+    stood_for: Option<f32>,
+});
+
+record!(pub struct OffsetRecord for inertia::Offset { value: Vector, rate: Vector });
+
+record!(pub struct InertiaRecord for inertia::Inertia {
+    offsets: Vec<OffsetRecord>,
+    remaining: f32,
+});
+
+record!(pub struct StateRecord for play::State {
+    library: u32,
+    cursor: CursorRecord,
+    controller: ControllerRecord,
+    history: HistoryRecord,
+    trajectory: TrajectoryRecord,
+    is_planned: bool,
+    matcher: MatcherRecord,
+    action: Option<ActionRecord>,
+    placement: PlacementRecord,
+    legs: LegsRecord,
+    channels: ChannelsRecord,
+    inertia: InertiaRecord,
+    pose: Vec<TransformRecord>,
+});
