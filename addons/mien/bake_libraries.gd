@@ -87,12 +87,19 @@ func _handle(path: String) -> int:
 	var reasons: PackedStringArray = library.call("get_stale_reasons")
 	print("%s: %s" % [path, "stale: " + ", ".join(reasons) if reasons else "up to date"])
 	if "--check" in _options:
-		return Result.STALE if reasons else Result.CURRENT
+		return Result.STALE if reasons else _judge(path, library)
 	if reasons.is_empty() and "--force" not in _options:
-		return Result.CURRENT
+		return _judge(path, library)
 	if library.call("bake", null) != OK:
 		return Result.FAILED
 	if ResourceSaver.save(library, path) != OK:
 		return _refuse("%s cannot be written. Make it writable." % path)
 	print("%s: baked %d frames" % [path, library.call("get_frame_count")])
-	return Result.CURRENT
+	return _judge(path, library)
+
+
+func _judge(path: String, library: Resource) -> int:
+	var report: Dictionary = library.call("get_bake_report")
+	if report["verdict"] != "broken":
+		return Result.CURRENT
+	return _refuse("%s: %s" % [path, report["trial"]["fault"]])

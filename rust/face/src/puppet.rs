@@ -2,9 +2,9 @@
 
 use crate::gaze::{self, Eye};
 use crate::{Weights, turn};
-use glam::{Mat3, Quat};
+use glam::Quat;
 use mien_pose::Skeleton;
-use mien_pose::head::HeadBones;
+use mien_pose::rig::Head;
 
 /// The neck's part in a turn of the head.
 const NECK_SHARE: f32 = 0.35;
@@ -30,15 +30,16 @@ pub struct Puppet {
 }
 
 impl Puppet {
-    /// `eyes` are the left and the right one. The neck and head move only `with_head`.
+    /// `axes` turns a model's usual axes to the skeleton's. `eyes` are the left and the right one.
+    /// The neck and head move only `with_head`.
     pub fn new(
         skeleton: &Skeleton,
-        bones: &HeadBones,
+        bones: &Head,
+        axes: Quat,
         with_head: bool,
         eyes: [Option<usize>; 2],
     ) -> Self {
         let rest = skeleton.to_global(&skeleton.rest_pose());
-        let axes = Quat::from_mat3(&Mat3::from_cols(bones.left(), bones.up, bones.forward));
         let joint = |bone: usize, role| Joint {
             bone,
             role,
@@ -49,7 +50,7 @@ impl Puppet {
             let neck_share = if bones.neck.is_empty() { 0.0 } else { NECK_SHARE };
             let each = Role::Head(neck_share / bones.neck.len() as f32);
             joints.extend(bones.neck.iter().map(|&bone| joint(bone, each)));
-            joints.push(joint(bones.head, Role::Head(1.0 - neck_share)));
+            joints.push(joint(bones.bone, Role::Head(1.0 - neck_share)));
         }
         let eyes = Eye::BOTH.into_iter().zip(eyes);
         joints.extend(eyes.filter_map(|(eye, bone)| Some(joint(bone?, Role::Eye(eye)))));

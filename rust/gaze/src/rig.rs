@@ -5,7 +5,7 @@
 
 use crate::angles;
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
-use mien_pose::head::{Eye, HeadBones};
+use mien_pose::rig::{Eye, Head};
 use mien_pose::{Skeleton, Transform, rotation_vector};
 
 /// Limits are counted from the character's facing, whatever its stance. When the animation turns
@@ -68,8 +68,8 @@ fn global_rest(skeleton: &Skeleton, bone: Option<usize>) -> Affine3A {
 impl Rig {
     /// The spine and neck of `bones` lead to the head without a gap, and its eyes hang below it.
     /// `facing` is the creature's frame at rest.
-    pub fn new(skeleton: &Skeleton, bones: &HeadBones, facing: Quat) -> Self {
-        let chain = bones.spine.iter().chain(&bones.neck).chain([&bones.head]).enumerate();
+    pub fn new(skeleton: &Skeleton, bones: &Head, facing: Quat) -> Self {
+        let chain = bones.spine.iter().chain(&bones.neck).chain([&bones.bone]).enumerate();
         let links: Vec<Link> =
             chain.map(|(index, &bone)| Link { bone, parent: index.checked_sub(1) }).collect();
         let base = skeleton.parent(links[0].bone);
@@ -77,7 +77,7 @@ impl Rig {
             |bone| global_rest(skeleton, bone).matrix3.inverse_or_zero() * Mat3A::from_quat(facing);
         let rests = skeleton.to_global(&skeleton.rest_pose());
         let reach =
-            rests.iter().map(|rest| rest.translation.distance(rests[bones.head].translation));
+            rests.iter().map(|rest| rest.translation.distance(rests[bones.bone].translation));
         let mut rig = Self {
             links,
             counts: [bones.spine.len(), bones.neck.len(), 1],
@@ -85,7 +85,7 @@ impl Rig {
             facing,
             base,
             base_axes: axes(base),
-            head_axes: axes(Some(bones.head)),
+            head_axes: axes(Some(bones.bone)),
             size: reach.fold(0.0, f32::max),
         };
         for (side, eye) in [bones.left_eye, bones.right_eye].into_iter().enumerate() {

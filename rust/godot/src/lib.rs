@@ -9,6 +9,7 @@ mod rig;
 mod setting;
 mod shared;
 mod shipping;
+mod tree;
 
 use godot::prelude::*;
 

@@ -59,9 +59,22 @@ digestible! {
     ClipSettings: |s| [
         s.looping, s.mirror, s.speed, s.ground_velocity, s.cost_bias, s.is_action, s.tags, s.ranges
     ];
-    SourceClip: |c| [
-        c.name, c.length, c.marked_looping, c.tracks, c.markers, c.cues, c.settings, c.is_chosen
-    ];
+}
+
+impl SourceClip {
+    /// A hash of what that baker reads of the clip.
+    pub fn digest_for(&self, baker: u32) -> u32 {
+        let mut digest = Digest::default();
+        digest.add(&self.name).add(&self.length).add(&self.marked_looping).add(&self.tracks);
+        digest.add(&self.markers).add(&self.cues).add(&self.settings).add(&self.is_chosen);
+        if let Some(role) = self.settings.role {
+            digest.add(&(role as u32));
+        }
+        if baker > 1 {
+            digest.add(&self.is_ping_pong).add(&self.node_motion);
+        }
+        digest.finish()
+    }
 }
 
 impl Digestible for FeatureKind {

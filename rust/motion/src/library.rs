@@ -2,6 +2,7 @@
 
 use crate::data::{Channels, Clip, Database};
 use crate::features::{Quantity, Weight};
+use crate::role::Role;
 use crate::root::Root;
 use crate::search::{Index, Label, Matrix};
 use crate::tags;
@@ -37,8 +38,9 @@ pub struct Library {
     /// Every time at which a trajectory is wanted, in order. It includes 0.
     pub sample_times: Vec<f32>,
     pub weights: Vec<Weight>,
-    /// The speed of each gait, in a library that has only loops to travel by. Otherwise empty.
-    pub gait_speeds: Vec<f32>,
+    /// The speed and the tags of each gait, in a library that has only loops to travel by.
+    /// Otherwise empty.
+    pub gaits: Vec<(f32, u64)>,
     /// Tells this bake from others, for saved states.
     pub identity: u32,
     /// For each column, from a measured difference to a difference in the matrix.
@@ -76,9 +78,9 @@ impl Library {
             moving: moving_channels(&database, &takes),
             takes,
             sample_times,
-            gait_speeds: gait_speeds(&database),
+            gaits: gaits(&database),
             weights,
-            identity: database.fingerprint.identity(),
+            identity: database.identity(),
             scales,
             twin_legs: (0..rig.legs.len()).map(twin_leg).collect(),
             database,
@@ -232,13 +234,14 @@ fn moving_channels(database: &Database, takes: &[Take]) -> Channels {
     moving
 }
 
-fn gait_speeds(database: &Database) -> Vec<f32> {
+fn gaits(database: &Database) -> Vec<(f32, u64)> {
     let travels =
         |tags: &u64| tags & (tags::MOVING | tags::ACTION | tags::AIRBORNE) == tags::MOVING;
     let gaits = database.clips.iter().filter(|clip| clip.tags.iter().any(travels));
+    let gaits = gaits.filter(|clip| !matches!(clip.role, Some(Role::Transition | Role::Jump)));
     let speed = |clip: &Clip| {
         let sum: f32 = clip.velocities.iter().map(|velocity| velocity.position.length()).sum();
-        clip.looping.then_some(sum / clip.frame_count() as f32)
+        clip.looping.then_some((sum / clip.frame_count() as f32, clip.tags[0]))
     };
     gaits.map(speed).collect::<Option<_>>().unwrap_or_default()
 }

@@ -1,7 +1,27 @@
-//! Clips as they come from the engine, with the user's settings: the input of the bake.
+//! A model and its clips as they come from the engine, with the user's settings: the input of the bake.
 
+use crate::role::Role;
 use glam::{Quat, Vec3};
-use mien_pose::Transform;
+use mien_pose::rig::{Scene, Skin};
+use mien_pose::{Skeleton, Transform};
+
+/// A skeleton, with what its scene tells of it.
+#[derive(Clone)]
+pub struct Model {
+    pub skeleton: Skeleton,
+    pub scene: Option<Scene>,
+    pub skin: Option<Skin>,
+    /// Metres to a unit of the skeleton's space. Only the report uses it.
+    pub scale: f32,
+    /// The factor that the engine put on the clips' position keys.
+    pub motion_scale: f32,
+}
+
+impl Model {
+    pub fn bare(skeleton: Skeleton) -> Self {
+        Self { skeleton, scene: None, skin: None, scale: 1.0, motion_scale: 1.0 }
+    }
+}
 
 /// Linearly interpolated keys in order of time.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,6 +73,8 @@ pub struct ClipSettings {
     pub ground_velocity: Option<Vec3>,
     pub cost_bias: f32,
     pub is_action: bool,
+    /// None leaves it to the bake.
+    pub role: Option<Role>,
     pub tags: Vec<String>,
     pub ranges: Vec<ClipRange>,
 }
@@ -66,6 +88,7 @@ impl Default for ClipSettings {
             ground_velocity: None,
             cost_bias: 0.0,
             is_action: false,
+            role: None,
             tags: Vec::new(),
             ranges: Vec::new(),
         }
@@ -75,10 +98,16 @@ impl Default for ClipSettings {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SourceClip {
     pub name: String,
+    /// What it is called inside its file, when `name` is the file's.
+    pub own_name: String,
     pub length: f32,
     /// Whether the file itself says that it loops.
     pub marked_looping: bool,
+    /// The file says that it plays forward and then back.
+    pub is_ping_pong: bool,
     pub tracks: Vec<BoneTrack>,
+    /// How nodes above the skeleton move it, in the space that it starts in. It names no bone.
+    pub node_motion: Option<BoneTrack>,
     pub markers: Vec<Marker>,
     pub cues: Vec<Cue>,
     pub settings: ClipSettings,
@@ -90,7 +119,7 @@ impl<T: Copy> Keys<T> {
     /// `cursor` remembers the last key used, which makes sampling in order cheap.
     fn sample(&self, time: f32, cursor: &mut usize, mix: impl Fn(T, T, f32) -> T) -> Option<T> {
         if *self.times.get(*cursor)? > time {
-            *cursor = 0;
+            *cursor = self.times.partition_point(|&key| key <= time).saturating_sub(1);
         }
         while self.times.get(*cursor + 1).is_some_and(|&next| next <= time) {
             *cursor += 1;
@@ -110,29 +139,80 @@ impl<T: Copy> Keys<T> {
     }
 }
 
+impl BoneTrack {
+    /// Keys through rigid `poses`. None when they never leave the origin.
+    pub fn through(times: Vec<f32>, poses: &[Transform]) -> Option<Self> {
+        let is_still = |pose: &Transform| {
+            pose.translation.length() < 1e-7 && pose.rotation.xyz().length() < 1e-5
+        };
+        let translations = poses.iter().map(|pose| pose.translation).collect();
+        let rotations = poses.iter().map(|pose| pose.rotation).collect();
+        (!poses.iter().all(is_still)).then(|| Self {
+            translation: Keys { times: times.clone(), values: translations },
+            rotation: Keys { times, values: rotations },
+            ..Self::default()
+        })
+    }
+
+    fn apply(&self, time: f32, [first, second, third]: &mut [usize; 3], bone: &mut Transform) {
+        let rotation = self.rotation.sample(time, first, Quat::slerp);
+        bone.rotation = rotation.map_or(bone.rotation, Quat::normalize);
+        let translation = self.translation.sample(time, second, Vec3::lerp);
+        bone.translation = translation.unwrap_or(bone.translation);
+        if let Some(scale) = self.scale.sample(time, third, Vec3::lerp) {
+            *bone = Transform { scale, ..*bone }.with_one_sign();
+        }
+    }
+}
+
 impl SourceClip {
+    /// The source time at which it ends. A ping-pong loop goes on to the end of its way back.
+    pub fn end(&self) -> f32 {
+        let turns_back = self.is_ping_pong && self.settings.looping != Some(false);
+        if turns_back { 2.0 * self.length } else { self.length }
+    }
+
+    /// The time in the animation at which a moment of the way there or back lies.
+    pub fn folded(&self, time: f32) -> f32 {
+        time.min(2.0 * self.length - time)
+    }
+
     /// The local poses at `times`, one after another.
-    pub fn sample(&self, rest: &[Transform], times: &[f32]) -> Vec<Transform> {
-        let mut poses = rest.repeat(times.len());
-        let mut cursors = vec![[0; 3]; self.tracks.len()];
-        for (pose, &time) in poses.chunks_mut(rest.len()).zip(times) {
-            for (track, [first, second, third]) in self.tracks.iter().zip(&mut cursors) {
-                let bone = &mut pose[track.bone];
-                let rotation = track.rotation.sample(time, first, Quat::slerp);
-                bone.rotation = rotation.map_or(bone.rotation, Quat::normalize);
-                let translation = track.translation.sample(time, second, Vec3::lerp);
-                bone.translation = translation.unwrap_or(bone.translation);
-                bone.scale = track.scale.sample(time, third, Vec3::lerp).unwrap_or(bone.scale);
+    pub fn sample(&self, skeleton: &Skeleton, times: &[f32]) -> Vec<Transform> {
+        let mut poses = skeleton.rest_pose().repeat(times.len());
+        let (mut cursors, mut node_cursors) = (vec![[0; 3]; self.tracks.len()], [0; 3]);
+        for (pose, &time) in poses.chunks_mut(skeleton.bone_count()).zip(times) {
+            let time = self.folded(time);
+            for (track, cursors) in self.tracks.iter().zip(&mut cursors) {
+                track.apply(time, cursors, &mut pose[track.bone]);
+            }
+            if let Some(track) = &self.node_motion {
+                let mut node = Transform::IDENTITY;
+                track.apply(time, &mut node_cursors, &mut node);
+                skeleton.top_bones().for_each(|bone| pose[bone] = node * pose[bone]);
             }
         }
         poses
+    }
+
+    /// The poses at `times`, in the skeleton's space.
+    pub fn global_poses(&self, skeleton: &Skeleton, times: &[f32]) -> Vec<Vec<Transform>> {
+        let poses = self.sample(skeleton, times);
+        poses.chunks(skeleton.bone_count()).map(|pose| skeleton.to_global(pose)).collect()
+    }
+
+    pub fn last_key_time(&self) -> f32 {
+        let ends = |track: &BoneTrack| {
+            [&track.translation.times, &track.rotation.times].map(|times| times.last().copied())
+        };
+        self.tracks.iter().flat_map(ends).flatten().fold(0.0, f32::max)
     }
 
     /// The bone and time of a key that is not a usable number.
     pub fn first_bad_key(&self) -> Option<(usize, f32)> {
         let is_sane = |vector: Vec3| vector.length_squared() < 1e18;
         let is_rotation = |rotation: Quat| (0.25..4.0).contains(&rotation.length_squared());
-        self.tracks.iter().find_map(|track| {
+        self.tracks.iter().chain(&self.node_motion).find_map(|track| {
             let time = (track.translation.first_bad_time(is_sane))
                 .or_else(|| track.rotation.first_bad_time(is_rotation))
                 .or_else(|| track.scale.first_bad_time(is_sane))?;

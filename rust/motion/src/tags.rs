@@ -19,3 +19,5 @@ pub const ACTION: u64 = 1 << 59;
 pub const STILL: u64 = 1 << 58;
 /// Is stepping, and covers ground within the next half second.
 pub const MOVING: u64 = 1 << 57;
+/// Another style of a gait or an idle, which plays only when its tag is required.
+pub const ALTERNATIVE: u64 = 1 << 56;

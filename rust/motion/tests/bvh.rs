@@ -130,6 +130,16 @@ fn a_z_up_file_stands_up() {
 }
 
 #[test]
+fn offsets_along_y_with_motion_along_z_stand_up() {
+    let text =
+        figure("ZXY", |point| point, &[[0.0; 3]]).replace("0 0.95 0 0 0 0", "0 0 0.95 0 90 0");
+    let hips = &read(text).bones[0];
+    assert!(hips.positions[0].abs_diff_eq(Vec3::Y * 0.95, 1e-5), "{hips:?}");
+    assert!(hips.rotations[0].angle_between(Quat::IDENTITY) < 1e-3, "{hips:?}");
+    assert!(hips.rest.translation.abs_diff_eq(Vec3::Y * 0.95, 1e-5), "{hips:?}");
+}
+
+#[test]
 fn an_added_first_frame_becomes_the_rest_pose() {
     let angles = [[5.0, 0.0, 0.0], [0.0, 40.0, 0.0], [0.0, 41.0, 0.0], [0.0, 42.0, 0.0]];
     let text = figure("ZXY", |point| point, &angles);

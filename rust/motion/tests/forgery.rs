@@ -51,14 +51,18 @@ fn try_forgeries(name: &str, count: usize, trial: impl Fn(&[u8]) -> bool) {
 
 #[test]
 fn a_forged_library_is_refused_or_plays() {
-    try_forgeries("motion_library/walker", 4000, trials::library);
+    for name in ["motion_library/walker", "motion_library/walker_v1"] {
+        try_forgeries(name, 4000, trials::library);
+    }
 }
 
 #[test]
 fn a_forged_state_is_refused_or_plays() {
-    let library = trials::load(&seed("motion_library/walker")).unwrap();
-    for name in ["motion_state/walking", "motion_state/acting"] {
-        try_forgeries(name, 4000, |bytes| trials::state(&library, bytes));
+    for version in ["", "_v1"] {
+        let library = trials::load(&seed(&format!("motion_library/walker{version}"))).unwrap();
+        for name in ["walking", "acting"].map(|state| format!("motion_state/{state}{version}")) {
+            try_forgeries(&name, 4000, |bytes| trials::state(&library, bytes));
+        }
     }
 }
 
@@ -97,7 +101,7 @@ fn write_seeds() {
     input.features = kinds.map(|kind| Feature { kind, weight }).into();
     let mut draft = input.bake(&Progress::default()).unwrap();
     draft.measure_custom(5, |frame| vec![frame.source_time]).unwrap();
-    let bytes = draft.finish().unwrap().to_bytes();
+    let bytes = draft.finish().unwrap().database.to_bytes();
     std::fs::write(seed_file("motion_library/walker"), &bytes).unwrap();
     for (name, steps) in [("motion_state/walking", 11), ("motion_state/acting", 20)] {
         let mut character = Character::new(trials::load(&bytes).unwrap(), 0.0);

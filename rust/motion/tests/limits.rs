@@ -16,14 +16,14 @@ use mien_pose::{Bone, MAX_BONES, Skeleton, SkeletonError, Transform};
 /// The walker with strands of hair, each `strand` bones long and all of them swaying.
 fn hairy(bone_count: usize, strand: usize) -> Result<BakeInput, SkeletonError> {
     let mut input = walker::input(Quat::IDENTITY);
-    let mut bones = input.skeleton.bones().to_vec();
+    let mut bones = input.model.skeleton.bones().to_vec();
     let (first, sway) = (bones.len(), input.clips[1].tracks[0].clone());
     bones.extend((first..bone_count).map(|bone| Bone {
         name: format!("Hair{bone}"),
         parent: Some(if (bone - first) % strand == 0 { 1 } else { bone - 1 }),
         rest: Transform::rigid(Vec3::Y * 0.2 / strand as f32, Quat::IDENTITY),
     }));
-    input.skeleton = Skeleton::new(bones)?;
+    input.model.skeleton = Skeleton::new(bones)?;
     input.clips[1]
         .tracks
         .extend((first..bone_count).map(|bone| BoneTrack { bone, ..sway.clone() }));
@@ -56,7 +56,7 @@ fn with_rows(mut input: BakeInput, rows: usize) -> BakeInput {
 
 /// Bakes, stores, loads, searches and plays. Gives the bones, rows, columns and bytes.
 fn prove(input: &BakeInput) -> [usize; 4] {
-    let bytes = input.bake(&Progress::default()).unwrap().finish().unwrap().to_bytes();
+    let bytes = input.bake(&Progress::default()).unwrap().finish().unwrap().database.to_bytes();
     let mut character = walker::character(Database::from_bytes(&bytes).unwrap());
     walker::wander(&mut character, 120);
     assert!(character.pose().iter().all(Transform::is_finite));

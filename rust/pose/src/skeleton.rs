@@ -93,6 +93,11 @@ impl Skeleton {
         &self.order
     }
 
+    /// The bones without a parent.
+    pub fn top_bones(&self) -> impl Iterator<Item = usize> + '_ {
+        self.order.iter().copied().take_while(|&bone| self.parent(bone).is_none())
+    }
+
     pub fn find(&self, name: &str) -> Option<usize> {
         self.bones.iter().position(|bone| bone.name == name)
     }
@@ -102,6 +107,16 @@ impl Skeleton {
         std::iter::successors(Some(bone), |&bone| self.parent(bone))
     }
 
+    /// The bone and all that hang from it, parents first.
+    pub fn branch(&self, top: usize) -> Vec<usize> {
+        let (mut bones, mut next) = (vec![top], 0);
+        while let Some(&bone) = bones.get(next) {
+            bones.extend(self.children(bone));
+            next += 1;
+        }
+        bones
+    }
+
     /// Whether `bone` is `ancestor` or hangs below it.
     pub fn is_within(&self, bone: usize, ancestor: usize) -> bool {
         self.lineage(bone).any(|above| above == ancestor)
@@ -109,6 +124,17 @@ impl Skeleton {
 
     pub fn common_ancestor(&self, a: usize, b: usize) -> Option<usize> {
         self.lineage(a).find(|&above| self.is_within(b, above))
+    }
+
+    /// Whether it has the same bones with the same rests, however those are split into parts.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (&Bone, &Bone)| {
+            let (one, other) = (a.rest.with_one_sign(), b.rest.with_one_sign());
+            (&a.name, a.parent, one.translation, one.scale)
+                == (&b.name, b.parent, other.translation, other.scale)
+                && one.rotation.abs_diff_eq(other.rotation, 1e-6)
+        };
+        self.bones.len() == other.bones.len() && self.bones.iter().zip(&other.bones).all(is_same)
     }
 
     pub fn rest_pose(&self) -> Vec<Transform> {

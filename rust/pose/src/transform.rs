@@ -48,6 +48,20 @@ impl Transform {
         self.to_local(&Self::IDENTITY)
     }
 
+    /// The same placement with every part of its scale of one sign, as Godot splits a basis. Only
+    /// then does a mirrored bone compose with its children's rotations.
+    #[inline]
+    pub fn with_one_sign(self) -> Self {
+        let signs = self.scale.signum();
+        let turn = signs * signs.element_product();
+        if turn == Vec3::ONE {
+            return self;
+        }
+        // Flipping two axes is half a turn about the third.
+        let half_turn = Quat::from_vec4(turn.max(Vec3::ZERO).extend(0.0));
+        Self { rotation: self.rotation * half_turn, scale: self.scale * turn, ..self }
+    }
+
     pub fn is_finite(&self) -> bool {
         self.translation.is_finite() && self.rotation.is_finite() && self.scale.is_finite()
     }
@@ -96,6 +110,17 @@ mod tests {
         let back = parent.to_local(&(parent * child));
         assert!(back.translation.abs_diff_eq(child.translation, 1e-5));
         assert!(back.rotation.abs_diff_eq(child.rotation, 1e-5));
+    }
+
+    #[test]
+    fn one_sign_of_scale_is_the_same_placement() {
+        for scale in [[-1.0, 2.0, 3.0], [1.0, -2.0, -3.0], [1.0, 2.0, -3.0], [-1.0; 3]] {
+            let turned = Transform::rigid(Vec3::X, Quat::from_rotation_y(0.7));
+            let mixed = Transform { scale: Vec3::from(scale), ..turned };
+            let (even, point) = (mixed.with_one_sign(), Vec3::new(1.0, 5.0, 7.0));
+            assert_eq!(even.scale.signum().element_sum().abs(), 3.0);
+            assert!(even.transform_point(point).abs_diff_eq(mixed.transform_point(point), 1e-4));
+        }
     }
 
     #[test]

@@ -66,21 +66,24 @@ impl Desk {
 
     /// One text for all that a bake depends on, and one for the weights. They change when it does.
     pub fn signature(&self) -> [String; 2] {
-        let library = self.library.bind();
-        let clip = |clip: Gd<MMClip>| {
-            let clip = clip.bind();
-            (clip.animation.to_string(), clip.enabled, clip.settings())
-        };
-        let clips: Vec<_> = library.clips.iter_shared().flatten().map(clip).collect();
-        let features = self.features().into_iter().map(|feature| feature.bind().to_core());
-        let (kinds, weights): (Vec<_>, Vec<_>) =
-            features.map(|feature| (feature.kind, feature.weight)).unzip();
-        let kinds = if library.features.is_empty() { Vec::new() } else { kinds };
-        let files =
-            (library.get_sources(), library.get_rig(), library.database.as_ref().map(Arc::as_ptr));
-        [
-            format!("{:?}", (files, library.options(), clips, kinds, library.features.len())),
-            format!("{weights:?}"),
-        ]
+        let features = self.features();
+        let weights: Vec<_> =
+            features.iter().map(|feature| feature.bind().to_core().weight).collect();
+        [bake_signature(&self.library.bind()), format!("{weights:?}")]
     }
+}
+
+/// A text that changes with the bake, and with any setting that it depends on.
+pub fn bake_signature(library: &MMLibrary) -> String {
+    let clip = |clip: Gd<MMClip>| {
+        let clip = clip.bind();
+        (clip.animation.to_string(), clip.enabled, clip.settings())
+    };
+    let clips: Vec<_> = library.clips.iter_shared().flatten().map(clip).collect();
+    let features = library.features.iter_shared();
+    let kinds: Vec<_> =
+        features.map(|feature| feature.map(|one| one.bind().to_core().kind)).collect();
+    let files =
+        (library.get_sources(), library.get_rig(), library.database.as_ref().map(Arc::as_ptr));
+    format!("{:?}", (files, library.options(), clips, kinds))
 }

@@ -5,8 +5,6 @@ use super::subject::Subject;
 use crate::motion::library::{MMClip, MMLibrary};
 use godot::classes::{EditorInterface, EditorUndoRedoManager};
 use godot::prelude::*;
-use mien_motion::bake::FLIGHT_NOTE;
-use mien_motion::tags::AIRBORNE_NAME;
 
 pub struct Edit {
     history: Gd<EditorUndoRedoManager>,
@@ -129,12 +127,9 @@ pub fn proposed_clip(desk: &Desk, name: &str) -> Gd<MMClip> {
     made.set_name(name);
     let mut clip = made.bind_mut();
     (clip.animation, clip.enabled) = (name.into(), desk.is_used(name));
-    if desk
-        .clip_report(name)
-        .is_some_and(|report| report.notes.iter().any(|note| note == FLIGHT_NOTE))
-    {
-        clip.tags.push(AIRBORNE_NAME);
-    }
+    // With its style's tag and no other, an alternative stays one.
+    let style = desk.clip_report(name).and_then(|report| report.casting.as_ref()?.style.as_ref());
+    clip.tags.extend(style.map(GString::from));
     drop(clip);
     made
 }

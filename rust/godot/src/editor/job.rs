@@ -61,8 +61,8 @@ pub struct Job {
     pub listing: Option<Listing>,
     /// Holding these keeps them in the engine's cache.
     pub loaded: Vec<Gd<Resource>>,
-    /// The clips that the dock has findings for.
-    pub known: Vec<String>,
+    /// The clips that the dock has findings for. None asks for no proposal.
+    pub known: Option<Vec<String>>,
     purpose: Purpose,
     skeleton: Option<InstanceId>,
     database: Option<Arc<Database>>,
@@ -87,7 +87,7 @@ impl Job {
             library,
             listing: None,
             loaded: Vec::new(),
-            known: Vec::new(),
+            known: None,
             purpose,
             skeleton: skeleton.map(|skeleton| skeleton.instance_id()),
             database,
@@ -172,11 +172,15 @@ impl Job {
             .collect();
         let skeleton = self.skeleton.and_then(|id| Gd::try_from_instance_id(id).ok());
         let rig = match (&self.database, &skeleton) {
-            (Some(database), _) if self.purpose == Purpose::Check => library.rig_to_compare(skeleton.as_ref(), database)?,
+            (Some(database), _) if self.purpose == Purpose::Check => {
+                library.rig_to_compare(skeleton.as_ref(), database)?
+            }
             (_, Some(skeleton)) => RigSource::of(skeleton)?,
-            _ => library.rig_from_files()?.ok_or("it has no skeleton. Select a character that uses it, or set rig to the character's model.")?,
+            _ => library
+                .rig_from_files()?
+                .ok_or_else(|| library.no_skeleton("Select a character that uses it"))?,
         };
-        listing.bones = rig.skeleton.bones().iter().map(|bone| bone.name.clone()).collect();
+        listing.bones = rig.model.skeleton.bones().iter().map(|bone| bone.name.clone()).collect();
         library.begin_gathering(rig, &animations)
     }
 
@@ -185,15 +189,17 @@ impl Job {
         let ((ask, questions), (answers, hear)) = (channel(), channel());
         let (purpose, progress, database) =
             (self.purpose, self.progress.clone(), self.database.clone());
-        let has_news = input.clips.iter().any(|clip| !self.known.contains(&clip.name));
-        let annotate = context.annotator();
+        let has_news = self
+            .known
+            .as_ref()
+            .is_some_and(|known| input.clips.iter().any(|clip| !known.contains(&clip.name)));
         let work = move || match purpose {
             Purpose::Check => {
                 let draft = has_news.then(|| input.bake(&progress)).transpose()?;
                 let proposal =
                     draft.map(|draft| Box::new((draft.rig().clone(), draft.report().clone())));
                 Ok(Product::Checked(
-                    database.map(|database| input.fingerprint(&database.rig)),
+                    database.map(|database| input.fingerprint(&database.rig, database.baker)),
                     proposal,
                 ))
             }
@@ -202,9 +208,7 @@ impl Job {
                 measure_custom(&mut draft, &input, |question| {
                     ask.send(question).ok().and_then(|()| hear.recv().ok()).unwrap_or_default()
                 })?;
-                let mut database = draft.finish()?;
-                annotate(&mut database.report);
-                Ok(Product::Baked(Box::new(Library::new(Arc::new(database), &[]))))
+                Ok(Product::Baked(Box::new(draft.finish()?)))
             }
         };
         let thread =
@@ -238,7 +242,7 @@ fn measure_custom(
     input: &BakeInput,
     ask: impl Fn(Question) -> Vec<f32>,
 ) -> Result<(), BakeError> {
-    let metres = draft.rig().unit() * input.skeleton_scale;
+    let metres = draft.rig().unit() * input.model.scale;
     for place in draft.custom_features() {
         let FeatureKind::Custom { bones: names, .. } = &input.features[place].kind else {
             continue;

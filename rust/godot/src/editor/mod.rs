@@ -12,6 +12,7 @@ mod posing;
 mod saving;
 mod setup;
 mod stage;
+mod staleness;
 mod subject;
 mod ui;
 

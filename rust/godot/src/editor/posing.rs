@@ -129,7 +129,7 @@ fn sketch(library: &Library, cursor: Cursor, bones: &[Transform]) -> Sketch {
     let (contacts, legs) =
         (library.contacts_at(cursor), library.database.rig.legs.iter().enumerate());
     for (_, leg) in legs.filter(|(place, _)| contacts >> place & 1 == 1) {
-        sketch.ring(level(bones[leg.bones.toe].translation), 0.1, CONTACT);
+        sketch.ring(level(leg.bones.toe_at(bones)), 0.1, CONTACT);
     }
     sketch
 }

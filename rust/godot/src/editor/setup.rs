@@ -7,8 +7,9 @@ use super::stage::add_stage;
 use super::subject::{Subject, ancestors, scene_root};
 use crate::motion::character::MMCharacter;
 use crate::motion::library::MMLibrary;
-use crate::motion::library::files::{animations_of, descendants};
+use crate::motion::library::files::animations_of;
 use crate::motion::query::MMQuery;
+use crate::tree::descendants;
 use godot::classes::packed_scene::GenEditState;
 use godot::classes::{
     AnimationMixer, CapsuleShape3D, CharacterBody3D, CollisionShape3D, EditorInterface,

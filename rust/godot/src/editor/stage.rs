@@ -3,7 +3,7 @@
 use super::canvas::texture;
 use super::edits::Edit;
 use super::setup::named;
-use crate::motion::library::files::descendants;
+use crate::tree::descendants;
 use godot::classes::base_material_3d::{Flags, TextureFilter, TextureParam};
 use godot::classes::environment::BgMode;
 use godot::classes::{

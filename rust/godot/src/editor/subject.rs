@@ -1,9 +1,9 @@
 //! Working out which character and library the user means.
 
 use crate::motion::character::MMCharacter;
-use crate::motion::library::files::descendants;
 use crate::motion::library::{MMClip, MMClipRange, MMFeature, MMLibrary};
 use crate::motion::query::MMQuery;
+use crate::tree::descendants;
 use godot::classes::{EditorInterface, Skeleton3D};
 use godot::prelude::*;
 

@@ -1,21 +1,13 @@
 //! The bones of one skeleton that carry its gaze: finding, reading and writing them.
 
 use crate::convert::{ToCore, ToEngine};
-use crate::rig::{read_bone_pose, read_skeleton};
+use crate::rig::{read_bone_pose, read_rig, read_skeleton};
 use glam::{Affine3A, Quat, Vec3, Vec4};
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use mien_gaze::{Pose, Rig, angles};
-use mien_pose::anatomy::{Anatomy, Overrides};
-use mien_pose::head::{Eye, HeadBones};
+use mien_pose::rig::{Eye, Head, Overrides, Reading};
 use mien_pose::{Skeleton, SkeletonError, Transform};
-use std::collections::VecDeque;
-use std::sync::{Mutex, PoisonError};
-
-/// Recognising a rig takes milliseconds, which a crowd should pay once.
-static RECOGNISED: Mutex<VecDeque<(Question, Option<HeadBones>)>> = Mutex::new(VecDeque::new());
-const RIGS_REMEMBERED: usize = 16;
-type Question = (Skeleton, Option<usize>, Vec3);
 
 /// What the user states in place of what would be found. An empty name states nothing.
 #[derive(Default)]
@@ -24,12 +16,14 @@ pub struct Choices {
     pub neck: String,
     pub spine: String,
     pub eyes: [String; 2],
+    pub up: Option<Vec3>,
+    pub forward: Option<Vec3>,
     pub turn: f32,
 }
 
 pub struct Body {
     pub skeleton: Option<Skeleton>,
-    pub bones: Option<HeadBones>,
+    pub bones: Option<Head>,
     pub rig: Rig,
     pub pose: Pose,
     /// How far the feet are above the skeleton's origin, for a rig with no head.
@@ -58,12 +52,12 @@ impl Body {
                 .extend((*error != SkeletonError::Empty).then(|| format!("Cannot look: {error}.")));
         });
         let skeleton = skeleton.ok();
-        let up = world_up(node);
-        let bones = skeleton.as_ref().and_then(|s| choose_bones(s, choices, up, &mut problems));
-        let (up, forward) = match &bones {
-            Some(bones) => (bones.up, bones.forward),
-            None => headless_facing(skeleton.as_ref(), up),
+        let reading = skeleton.as_ref().map(|s| read_with(node, s, choices, &mut problems));
+        let (up, forward) = match &reading {
+            Some(reading) => (reading.up, reading.forward),
+            None => boneless_facing(node, choices),
         };
+        let bones = reading.and_then(|reading| reading.head);
         let facing = angles::frame(forward, up) * Quat::from_rotation_y(choices.turn);
         let rig = match skeleton.as_ref().zip(bones.as_ref()) {
             Some((skeleton, bones)) => Rig::new(skeleton, bones, facing),
@@ -136,44 +130,29 @@ fn read_parts(node: &Gd<Skeleton3D>, bone: usize) -> Transform {
 }
 
 impl Stamp {
-    fn of(node: &Gd<Skeleton3D>, bones: Option<&HeadBones>) -> Self {
-        let rest = bones.map(|bones| node.get_bone_global_rest(bones.head as i32));
+    fn of(node: &Gd<Skeleton3D>, bones: Option<&Head>) -> Self {
+        let rest = bones.map(|bones| node.get_bone_global_rest(bones.bone as i32));
         Self(node.get_version() as i64, rest)
     }
 }
 
-/// The skeleton's axis that is nearest to the world's up.
-fn world_up(node: &Gd<Skeleton3D>) -> Vec3 {
+/// For a skeleton with no bones: as stated, or else its axis that is nearest to the world's up.
+fn boneless_facing(node: &Gd<Skeleton3D>, choices: &Choices) -> (Vec3, Vec3) {
     let placement = if node.is_inside_tree() { node.get_global_basis() } else { node.get_basis() };
-    let up = placement.rows[1].to_core();
-    let axis = Vec3::AXES[up.abs().max_position()];
-    (axis * axis.dot(up)).normalize_or(Vec3::Y)
+    let world_up = placement.rows[1].to_core();
+    let axis = Vec3::AXES[world_up.abs().max_position()];
+    let up = choices.up.unwrap_or((axis * axis.dot(world_up)).normalize_or(Vec3::Y));
+    let stated = choices.forward.and_then(|way| way.reject_from_normalized(up).try_normalize());
+    (up, stated.unwrap_or(Quat::from_rotation_arc(Vec3::Y, up) * Vec3::Z))
 }
 
-fn headless_facing(skeleton: Option<&Skeleton>, up: Vec3) -> (Vec3, Vec3) {
-    let stated = Overrides { up: Some(up), ..Overrides::default() };
-    let anatomy = skeleton.and_then(|s| Anatomy::recognise(s, &s.rest_pose(), &stated));
-    (up, anatomy.map_or(Quat::from_rotation_arc(Vec3::Y, up) * Vec3::Z, |found| found.forward))
-}
-
-fn recognise(skeleton: &Skeleton, head: Option<usize>, up: Vec3) -> Option<HeadBones> {
-    let mut known = RECOGNISED.lock().unwrap_or_else(PoisonError::into_inner);
-    let is_same = |asked: &Question| (&asked.0, asked.1, asked.2) == (skeleton, head, up);
-    if let Some((_, bones)) = known.iter().find(|(asked, _)| is_same(asked)) {
-        return bones.clone();
-    }
-    let bones = HeadBones::recognise(skeleton, head, up);
-    known.truncate(RIGS_REMEMBERED - 1);
-    known.push_front(((skeleton.clone(), head, up), bones.clone()));
-    bones
-}
-
-fn choose_bones(
+/// The reading of the rig, with the user's choices in it.
+fn read_with(
+    node: &Gd<Skeleton3D>,
     skeleton: &Skeleton,
     choices: &Choices,
-    up: Vec3,
     problems: &mut Vec<String>,
-) -> Option<HeadBones> {
+) -> Reading {
     let mut find = |property: &str, name: &str, place: &str, fits: &dyn Fn(usize) -> bool| {
         if name.is_empty() {
             return None;
@@ -185,8 +164,17 @@ fn choose_bones(
         bone
     };
     let head = find("head_bone", &choices.head, "of this skeleton", &|_| true);
-    let mut bones = recognise(skeleton, head, up)?;
-    let head = bones.head;
+    let stated =
+        Overrides { head, up: choices.up, forward: choices.forward, ..Overrides::default() };
+    let mut reading = read_rig(node, skeleton, stated);
+    let is_ignored = choices.forward.is_some_and(|way| way.cross(reading.up).length() < 1e-3);
+    let along_up =
+        is_ignored.then(|| "forward_axis points along up. Correct either, or clear it.".to_owned());
+    let Some(bones) = &mut reading.head else {
+        problems.extend(along_up);
+        return reading;
+    };
+    let head = bones.bone;
     let carries_head = |bone| skeleton.is_within(head, bone);
     let neck = find("neck_bone", &choices.neck, "that carries the head", &carries_head);
     let neck = neck.or(bones.neck.first().copied()).unwrap_or(head);
@@ -206,5 +194,6 @@ fn choose_bones(
             *eye = Some(Eye { bone, upper_lid: eye.and_then(|found| found.upper_lid) });
         }
     }
-    Some(bones)
+    problems.extend(along_up);
+    reading
 }

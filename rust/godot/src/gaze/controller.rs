@@ -96,6 +96,14 @@ pub struct LookAtController {
     #[export]
     #[var(set)]
     pub(super) right_eye_bone: GString,
+    /// Which way is up in the skeleton's space. Zero finds it.
+    #[export]
+    #[var(set)]
+    pub(super) up_axis: Vector3,
+    /// Which way the character faces in the skeleton's space. Zero finds it.
+    #[export]
+    #[var(set)]
+    pub(super) forward_axis: Vector3,
     /// Turns the facing that was found to the left, in degrees, for when it is wrong.
     #[export(range = (-180.0, 180.0, 0.1, degrees))]
     #[var(set)]
@@ -373,6 +381,18 @@ impl LookAtController {
     #[func]
     fn set_right_eye_bone(&mut self, name: GString) {
         self.right_eye_bone = name;
+        self.state().choose_rig(self.choices());
+    }
+
+    #[func]
+    fn set_up_axis(&mut self, axis: Vector3) {
+        self.up_axis = axis;
+        self.state().choose_rig(self.choices());
+    }
+
+    #[func]
+    fn set_forward_axis(&mut self, axis: Vector3) {
+        self.forward_axis = axis;
         self.state().choose_rig(self.choices());
     }
 

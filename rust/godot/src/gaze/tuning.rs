@@ -128,6 +128,8 @@ impl LookAtController {
             neck: self.neck_bone.to_string(),
             spine: self.spine_bone.to_string(),
             eyes: [self.left_eye_bone.to_string(), self.right_eye_bone.to_string()],
+            up: self.up_axis.to_core().try_normalize(),
+            forward: self.forward_axis.to_core().try_normalize(),
             turn: (turn % 360.0).to_radians(),
         }
     }

@@ -49,7 +49,7 @@ impl LookAtController {
                 let parts = [
                     ("Spine", found.spine.clone()),
                     ("Neck", found.neck.clone()),
-                    ("Head", vec![found.head]),
+                    ("Head", vec![found.bone]),
                     ("Eyes", eyes.clone().map(|eye| eye.bone).collect()),
                     ("Lids", eyes.filter_map(|eye| eye.upper_lid).collect()),
                 ];
@@ -131,7 +131,7 @@ impl LookAtController {
             None => vec![wrong_path("blend_position_parameter", position, "BlendSpace2D")],
         };
         let head =
-            body.skeleton.as_ref().zip(body.bones.as_ref()).map(|(s, bones)| s.name(bones.head));
+            body.skeleton.as_ref().zip(body.bones.as_ref()).map(|(s, bones)| s.name(bones.bone));
         warnings.extend(match blend {
             Some(blend) => filter_warning(&blend, head),
             None => Some(wrong_path("blend_amount_parameter", amount, "Blend2")),
@@ -150,7 +150,7 @@ fn is_overwritten(skeleton: &Gd<Skeleton3D>, tree: &Gd<AnimationTree>, body: &Bo
     };
     let poses_head = |query: Gd<Node>| {
         let masked: PackedStringArray = query.get("masked_bones").try_to().unwrap_or_default();
-        !bones.lineage(found.head).any(|bone| masked.contains(bones.name(bone)))
+        !bones.lineage(found.bone).any(|bone| masked.contains(bones.name(bone)))
     };
     let is_played = || {
         tree.get_tree_root().is_some_and(|root| blend_tree::holds(root.upcast(), "MMAnimationNode"))

@@ -1,10 +1,13 @@
 //! A bake that lacks only its custom features, and its assembly into a database.
 
+use super::clip::BakedClip;
+use super::error::BakeError;
 use super::extract::Layout;
-use super::motion::BakedClip;
-use super::{BakeError, limits};
-use crate::data::{Database, Fingerprint, RawGroup, Report, Rig, Table};
+use super::limits;
+use crate::data::{BAKER, Database, Fingerprint, RawGroup, Report, Rig, Table};
 use crate::features::{MAX_COLUMNS, Quantity};
+use crate::library::Library;
+use crate::trial::{self, Briefing};
 use glam::Vec3;
 use mien_pose::Transform;
 use std::time::Instant;
@@ -19,6 +22,9 @@ pub struct Draft {
     pub(super) clips: Vec<BakedClip>,
     pub(super) layout: Layout,
     pub(super) tag_names: Vec<String>,
+    pub(super) style_tags: u64,
+    pub(super) pace: f32,
+    pub(super) briefing: Briefing,
     pub(super) fingerprint: Fingerprint,
     pub(super) report: Report,
     pub(super) started: Instant,
@@ -62,8 +68,7 @@ impl Draft {
         for BakedClip { clip, values, .. } in &mut self.clips {
             for row in 0..clip.row_count() {
                 let (frame, is_mirrored) = (row % clip.frame_count(), row >= clip.frame_count());
-                let mut pose = clip.poses.first.clone();
-                clip.poses.sample(frame, 0.0, None, &mut pose);
+                let pose = clip.poses.frame(frame);
                 let pose = if is_mirrored { rig.mirror.pose(&pose) } else { pose };
                 let velocity = clip.velocities[frame];
                 let measured = measure(CustomFrame {
@@ -88,7 +93,18 @@ impl Draft {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Database, BakeError> {
+    /// The library, with its trial. A verdict that is not good is among the report's warnings.
+    pub fn finish(self) -> Result<Library, BakeError> {
+        let (briefing, started) = (self.briefing.clone(), self.started);
+        Ok(trial::conclude(self.assemble()?, briefing, |report| {
+            let fault = report.trial.as_ref().and_then(|trial| trial.fault.as_ref());
+            report.warnings.extend(fault.map(ToString::to_string));
+            report.seconds = started.elapsed().as_secs_f32();
+        }))
+    }
+
+    /// The database alone, untried.
+    pub fn assemble(mut self) -> Result<Database, BakeError> {
         let columns = self.layout.column_count();
         if !(1..=MAX_COLUMNS).contains(&columns) {
             return Err(BakeError::ColumnCount(columns));
@@ -109,14 +125,16 @@ impl Draft {
             LEAST_POSE_SHARE + (1.0 - LEAST_POSE_SHARE) * (capture / AMPLE_CAPTURE).min(1.0);
         let rows = clips.iter().map(|clip| clip.row_count()).sum();
         let table = Table::new(&raw, rows, self.layout.weights, pose_share);
-        let report = Report { seconds: self.started.elapsed().as_secs_f32(), ..self.report };
         let database = Database {
             rig: self.rig,
             clips,
             table,
             tag_names: self.tag_names,
+            style_tags: self.style_tags,
+            pace: self.pace,
+            baker: BAKER,
             fingerprint: self.fingerprint,
-            report,
+            report: self.report,
         };
         database.validate().map_err(BakeError::Degenerate)?;
         limits::check_bytes(database.stored_size())?;

@@ -8,8 +8,12 @@ use crate::tags::MAX_USER_TAGS;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum BakeError {
-    #[error("it has no clips. Add files to sources, or set animations.")]
+    #[error("it has no clips. Add files with an idle and a walk to sources, or set animations.")]
     NoClips,
+    #[error(
+        "it has no clips, only single poses such as \"{0}\". Add files with an idle and a walk for this skeleton to sources."
+    )]
+    OnlyPoses(String),
     #[error("none of its clips can be used. {0}")]
     NoUsableClips(String),
     #[error("the skeleton has no bone \"{name}\". {}", suggestion(.nearest))]

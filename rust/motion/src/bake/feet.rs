@@ -1,11 +1,11 @@
-//! What a clip's feet tell: the floor, contacts, flights, and the speed of an in-place loop.
+//! What a clip's feet tell: the floor, contacts and flights.
 
 use super::path::Path;
-use super::statistics::{largest, mean_vector, percentile};
-use crate::data::Rig;
+use crate::data::{Rig, RigLeg};
 use crate::root::level;
-use crate::source::SourceClip;
 use glam::Vec3;
+use mien_pose::Transform;
+use mien_pose::statistics::{largest, percentile};
 use std::ops::Range;
 
 /// A planted toe is at most this far above the floor.
@@ -20,6 +20,15 @@ pub struct Toes {
 }
 
 impl Toes {
+    /// `poses` are global, and `drift` is how far the ground passes from each to the next.
+    pub fn of(rig: &Rig, poses: &[Vec<Transform>], drift: Vec3) -> Self {
+        let track = |leg: &RigLeg| {
+            let toes = poses.iter().map(|pose| leg.bones.toe_at(pose) - Vec3::Y * leg.toe_height);
+            toes.enumerate().map(|(frame, toe)| toe + drift * frame as f32).collect()
+        };
+        Self { tracks: rig.legs.iter().map(track).collect() }
+    }
+
     fn frame_count(&self) -> usize {
         self.tracks.first().map_or(0, Vec::len)
     }
@@ -36,8 +45,9 @@ impl Toes {
         level(track[frame + 1] - track[frame]).length() / (0.35 * path.frame_time + 0.25 * travel)
     }
 
-    /// The usual height of a planted toe above the root.
+    /// The usual height of a planted toe above the root. None with no legs.
     pub fn floor(&self, path: &Path) -> Option<f32> {
+        self.tracks.first()?;
         let height = |frame: usize| self.lowest(frame) - path.points[frame].position.y;
         let is_planted = |&frame: &usize| {
             let mut legs = 0..self.tracks.len();
@@ -47,6 +57,12 @@ impl Toes {
         };
         percentile((0..self.frame_count()).filter(is_planted).map(height), 0.4)
             .or_else(|| percentile((0..self.frame_count()).map(height), 0.1))
+    }
+
+    /// The same for a cycle on the spot, where `contacts` are known.
+    pub fn floor_under(&self, contacts: &[u16]) -> Option<f32> {
+        let down = (0..self.frame_count()).filter(|&frame| contacts[frame] != 0);
+        percentile(down.map(|frame| self.lowest(frame)), 0.4)
     }
 
     /// A bit for each planted leg, in each frame.
@@ -96,51 +112,4 @@ pub fn runs(flags: &[bool], value: bool) -> Vec<Range<usize>> {
         (start - stretch.len()..start, stretch[0])
     });
     stretches.filter_map(|(range, flag)| (flag == value).then_some(range)).collect()
-}
-
-/// How fast the ground must pass for an in-place loop's feet not to slide, in source time.
-/// None when the loop is not a gait.
-pub fn stance_velocity(clip: &SourceClip, rig: &Rig) -> Option<Vec3> {
-    // A sprinter's foot is down for two or three frames of a library, which is too few.
-    let steps = (clip.length * 120.0).clamp(24.0, 1200.0) as usize;
-    let step = clip.length / steps as f32;
-    let times: Vec<f32> = (0..=steps).map(|index| index as f32 * step).collect();
-    let mut poses = clip.sample(&rig.skeleton.rest_pose(), &times);
-    rig.place_in_character_space(&mut poses);
-    // For each leg and step, the ground's velocity under it, if it is down.
-    let mut stances: Vec<Vec<Option<Vec3>>> = Vec::new();
-    for leg in &rig.legs {
-        let frames = poses.chunks(rig.skeleton.bone_count());
-        let toe: Vec<Vec3> = frames
-            .map(|pose| rig.skeleton.bone_to_global(pose, leg.bones.toe).translation)
-            .collect();
-        let floor = percentile(toe.iter().map(|point| point.y), 0.05)?;
-        let lift = largest(toe.iter().map(|point| point.y - floor));
-        let highest = floor + (0.4 * lift).min(0.05) + 1e-4;
-        let stance = |pair: &[Vec3]| {
-            (pair[0].y.max(pair[1].y) < highest).then(|| level(pair[0] - pair[1]) / step)
-        };
-        stances.push(toe.windows(2).map(stance).collect());
-    }
-    let samples = || stances.iter().flatten().flatten().copied();
-    let median = |part: usize| percentile(samples().map(|sample| sample[part]), 0.5);
-    let typical = Vec3::new(median(0)?, 0.0, median(2)?);
-    let agrees = |sample: &Vec3| sample.distance(typical) < 0.5 * typical.length();
-    let pushes = |stance: &Vec<Option<Vec3>>| {
-        stance.iter().flatten().filter(|sample| agrees(sample)).count() as f32
-    };
-    let carried = (0..steps)
-        .filter(|&at| stances.iter().any(|stance| stance[at].as_ref().is_some_and(agrees)));
-    // Only speed lets a gait leave the ground. Treading water is slow, and never carried.
-    let least_carried = 0.5 / (1.0 + 0.15 * typical.length_squared());
-    let is_gait = typical.length() > 0.25
-        && stances.iter().all(|stance| pushes(stance) * step * typical.length() > 0.1)
-        && carried.count() as f32 > least_carried * steps as f32;
-    is_gait.then(|| squared_up(mean_vector(samples().filter(agrees))))
-}
-
-/// Loops are made along an axis, and a foot's own roll must not make the character crab.
-fn squared_up(velocity: Vec3) -> Vec3 {
-    let axis = Vec3::AXES[velocity.abs().max_position()];
-    if velocity.normalize().dot(axis).abs() > 0.997 { velocity * axis } else { velocity }
 }

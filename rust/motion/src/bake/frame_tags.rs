@@ -2,8 +2,10 @@
 
 use super::error::BakeError;
 use super::feet::runs;
-use super::motion::{Context, Motion};
-use super::timing::Timing;
+use super::motion::Motion;
+use super::survey::Survey;
+use super::timing::Frames;
+use crate::role::{Casting, Reason, Role};
 use crate::root::level;
 use crate::source::SourceClip;
 use crate::tags::*;
@@ -16,6 +18,8 @@ const END_MARGIN: f32 = 0.08;
 const TAKEOFF_TIME: f32 = 0.4;
 /// No limb's acceleration, in m/s², comes near this. A solver's flip in raw capture does.
 const GLITCH_ACCELERATION: f32 = 400.0;
+/// Frames this near to a glitch are not played.
+const GLITCH_MARGIN: f32 = 0.1; // s
 
 pub fn tag_names(clips: &[&SourceClip]) -> Result<Vec<String>, BakeError> {
     let settings = clips.iter().map(|clip| &clip.settings);
@@ -27,87 +31,116 @@ pub fn tag_names(clips: &[&SourceClip]) -> Result<Vec<String>, BakeError> {
     if names.len() > MAX_USER_TAGS { Err(BakeError::TooManyTags(names.len())) } else { Ok(names) }
 }
 
-/// `globals` are the frames in character space before the root was taken out.
-pub fn tags(
-    context: &Context,
-    source: &SourceClip,
-    timing: &Timing,
-    motion: &Motion,
-    globals: &[Vec<Transform>],
-) -> Vec<u64> {
-    let count = motion.frame_count();
-    let frames = |seconds: f32| (seconds / timing.frame_time).round() as usize;
-    let tag = |frame: usize| {
-        stated(source, timing.times[frame], context.tag_names)
-            | travel(motion, frame, context.rig.legs.len())
-    };
-    let mut tags: Vec<u64> = (0..count).map(tag).collect();
-    let mut add = |range: std::ops::Range<usize>, tag: u64| {
-        tags[range.start.min(count)..range.end.min(count)].iter_mut().for_each(|tags| *tags |= tag);
-    };
-    for flight in &motion.flights {
-        add(flight.clone(), AIRBORNE);
-        add(flight.start.saturating_sub(frames(TAKEOFF_TIME))..flight.start, TAKEOFF);
+pub struct Tagger<'a> {
+    pub survey: &'a Survey,
+    pub names: &'a [String],
+    /// As [`crate::data::Database::pace`].
+    pub pace: f32,
+}
+
+impl Tagger<'_> {
+    /// `globals` are the frames in character space before the root was taken out.
+    pub fn tags(
+        &self,
+        source: &SourceClip,
+        casting: &Casting,
+        frames: &Frames,
+        motion: &Motion,
+        globals: &[Vec<Transform>],
+    ) -> Vec<u64> {
+        let count = motion.frame_count();
+        let in_frames = |seconds: f32| (seconds / frames.frame_time).round() as usize;
+        let tag = |frame: usize| {
+            let travel = match casting.role {
+                Role::Idle if casting.reason != Reason::Chosen => STILL,
+                Role::Gait => MOVING,
+                _ => self.travel(motion, frame),
+            };
+            self.stated(source, source.folded(frames.times[frame])) | self.of_role(casting) | travel
+        };
+        let mut tags: Vec<u64> = (0..count).map(tag).collect();
+        let mut add = |range: std::ops::Range<usize>, tag: u64| {
+            tags[range.start.min(count)..range.end.min(count)]
+                .iter_mut()
+                .for_each(|tags| *tags |= tag);
+        };
+        for flight in motion.flights.iter().filter(|_| casting.role != Role::Idle) {
+            add(flight.clone(), AIRBORNE);
+            add(flight.start.saturating_sub(in_frames(TAKEOFF_TIME))..flight.start, TAKEOFF);
+        }
+        if !frames.looping {
+            add(count - in_frames(END_MARGIN).clamp(1, count / 2)..count, NO_PLAY);
+            let margin = in_frames(GLITCH_MARGIN);
+            for frame in self.glitches(globals, frames.frame_time) {
+                add(frame.saturating_sub(margin)..frame + margin + 1, NO_PLAY);
+            }
+        }
+        if casting.role == Role::Jump && casting.reason != Reason::LeavesGround {
+            // Its crouch and its landing must not be stood or walked in.
+            tags.iter_mut().filter(|tags| **tags & AIRBORNE == 0).for_each(|tags| *tags |= TAKEOFF);
+        }
+        bar_short_stays(&mut tags, in_frames(SHORTEST_STAY - END_MARGIN), frames.looping);
+        tags
     }
-    if !timing.looping {
-        add(count - frames(END_MARGIN).clamp(1, count / 2)..count, NO_PLAY);
-        for frame in glitches(context, globals, timing.frame_time) {
-            add(frame.saturating_sub(frames(0.1))..frame + frames(0.1) + 1, NO_PLAY);
+
+    fn mask<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> u64 {
+        let bit = |name| {
+            self.names.iter().position(|known| known == name).map_or(AIRBORNE, |bit| 1 << bit)
+        };
+        names.into_iter().map(bit).fold(0, |mask, bit| mask | bit)
+    }
+
+    fn of_role(&self, casting: &Casting) -> u64 {
+        match casting.role {
+            _ if casting.style.is_some() => ALTERNATIVE | self.mask(&casting.style),
+            Role::Fall => AIRBORNE,
+            role if role.is_on_request() => ACTION,
+            _ => 0,
         }
     }
-    bar_short_stays(&mut tags, frames(SHORTEST_STAY - END_MARGIN), timing.looping);
-    tags
-}
 
-fn stated(source: &SourceClip, time: f32, names: &[String]) -> u64 {
-    let bit = |name: &String| {
-        names.iter().position(|known| known == name).map_or(AIRBORNE, |bit| 1 << bit)
-    };
-    let mask = |list: &[String]| list.iter().map(bit).fold(0, |mask, bit| mask | bit);
-    let settings = &source.settings;
-    let whole = mask(&settings.tags) | if settings.is_action { ACTION } else { 0 };
-    let ranges = settings.ranges.iter().filter(|range| (range.start..=range.end).contains(&time));
-    ranges.fold(whole, |tags, range| {
-        tags | mask(&range.tags) | if range.excluded { NO_PLAY } else { 0 }
-    })
-}
-
-fn travel(motion: &Motion, frame: usize, legs: usize) -> u64 {
-    let path = &motion.path;
-    let covered = |seconds: f32| {
-        level(path.after(frame, seconds).position - path.points[frame].position).length()
-    };
-    // Leaning into a first step is not yet moving, and a player who is made to watch it feels lag.
-    let soon = (frame..=frame + (0.1 / path.frame_time) as usize)
-        .map(|frame| motion.contacts[frame.min(motion.frame_count() - 1)]);
-    let is_stepping =
-        legs == 0 || soon.into_iter().any(|contacts| (contacts.count_ones() as usize) < legs);
-    if covered(0.5) > 0.12 && is_stepping
-        || covered(0.2) > 0.1
-        || path.looping && covered(0.5) > 0.12
-    {
-        MOVING
-    } else if covered(0.2) < 0.03 && covered(0.5) < 0.06 && covered(1.0) < 0.1 {
-        STILL
-    } else {
-        0
-    }
-}
-
-fn glitches(context: &Context, globals: &[Vec<Transform>], frame_time: f32) -> Vec<usize> {
-    let rig = context.rig;
-    let body: Vec<usize> = (0..rig.skeleton.bone_count())
-        .filter(|&bone| rig.skeleton.is_within(bone, rig.hips))
-        .collect();
-    // At high rates a glitch is still a jump of some size, while noise grows without bound.
-    let limit = GLITCH_ACCELERATION * frame_time.max(1.0 / 30.0).powi(2);
-    let jumps = |&frame: &usize| {
-        let at = |frame: usize, bone: usize| globals[frame][bone].translation;
-        body.iter().any(|&bone| {
-            (at(frame - 1, bone) + at(frame + 1, bone)).distance(at(frame, bone) * 2.0) > limit
+    fn stated(&self, source: &SourceClip, time: f32) -> u64 {
+        let settings = &source.settings;
+        let whole = self.mask(&settings.tags) | if settings.is_action { ACTION } else { 0 };
+        let ranges =
+            settings.ranges.iter().filter(|range| (range.start..=range.end).contains(&time));
+        ranges.fold(whole, |tags, range| {
+            tags | self.mask(&range.tags) | if range.excluded { NO_PLAY } else { 0 }
         })
-    };
-    (1..globals.len() - 1).filter(jumps).collect()
+    }
+
+    fn travel(&self, motion: &Motion, frame: usize) -> u64 {
+        let (path, legs) = (&motion.path, self.survey.rig.legs.len());
+        let covered = |seconds: f32| {
+            level(path.after(frame, seconds).position - path.points[frame].position).length()
+                / self.pace
+        };
+        // Leaning into a first step is not yet moving, and a player who is made to watch it feels lag.
+        let soon = (frame..=frame + (0.1 / path.frame_time) as usize)
+            .map(|frame| motion.contacts[frame.min(motion.frame_count() - 1)]);
+        let is_stepping =
+            legs == 0 || soon.into_iter().any(|contacts| (contacts.count_ones() as usize) < legs);
+        if covered(0.5) > 0.12 && (is_stepping || path.looping) || covered(0.2) > 0.1 {
+            MOVING
+        } else if covered(0.2) < 0.03 && covered(0.5) < 0.06 && covered(1.0) < 0.1 {
+            STILL
+        } else {
+            0
+        }
+    }
+
+    fn glitches(&self, globals: &[Vec<Transform>], frame_time: f32) -> Vec<usize> {
+        let body = self.survey.rig.body();
+        // At high rates a glitch is still a jump of some size, while noise grows without bound.
+        let limit = GLITCH_ACCELERATION * self.survey.bulk * frame_time.max(1.0 / 30.0).powi(2);
+        let jumps = |&frame: &usize| {
+            let at = |frame: usize, bone: usize| globals[frame][bone].translation;
+            body.iter().any(|&bone| {
+                (at(frame - 1, bone) + at(frame + 1, bone)).distance(at(frame, bone) * 2.0) > limit
+            })
+        };
+        (1..globals.len() - 1).filter(jumps).collect()
+    }
 }
 
 /// Bars entry to the end of each stretch that a filter or a clip's end would cut short.

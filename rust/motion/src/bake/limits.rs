@@ -1,6 +1,7 @@
 //! Refusing a bake that would be too large, before any of its work is done.
 
-use super::{BakeError, BakeInput};
+use super::error::BakeError;
+use super::input::BakeInput;
 use crate::data::MAX_ROWS;
 use crate::source::{BoneTrack, Keys, SourceClip};
 use crate::store::MAX_BYTES;
@@ -11,7 +12,7 @@ pub const MAX_CLIP_POSES: usize = 50_000_000;
 const FRAME_BYTES: usize = 26;
 
 fn frames(input: &BakeInput, clip: &SourceClip) -> usize {
-    (clip.length / clip.settings.speed * input.options.sample_rate + 2.0) as usize
+    (clip.end() / clip.settings.speed * input.options.sample_rate + 2.0) as usize
 }
 
 fn rows(input: &BakeInput, clip: &SourceClip) -> usize {
@@ -23,7 +24,7 @@ pub fn check_frames(input: &BakeInput, clips: &[&SourceClip]) -> Result<(), Bake
     if total > MAX_ROWS {
         return Err(BakeError::TooManyFrames(total));
     }
-    let bones = input.skeleton.bone_count();
+    let bones = input.model.skeleton.bone_count();
     clips.iter().try_for_each(|clip| match frames(input, clip) {
         frames if frames * bones <= MAX_CLIP_POSES => Ok(()),
         frames => Err(BakeError::ClipTooLong { clip: clip.name.clone(), frames, bones }),

@@ -1,10 +1,10 @@
 //! Working out how a rig mirrors, whatever its rest pose and its convention for bones' axes.
 
-use super::statistics::mean_rotation;
 use crate::data::{Mirror, MirrorRule, Rig};
 use crate::root::yaw_of;
 use glam::{Mat3, Quat, Vec3};
 use mien_pose::Transform;
+use mien_pose::statistics::mean_rotation;
 
 /// Each bone's mean rotation in character space, with the heading taken out. Over a gait, that
 /// is close to symmetric. `poses` are in the skeleton's space.
@@ -35,10 +35,13 @@ pub fn rules(rig: &Rig, twins: &[usize], standing: &[Quat], is_exact: bool) -> M
             return between(base_global[bone].rotation, base_global[bone].rotation);
         }
         let found = between(standing[twins[bone]], standing[bone]);
-        let offsets = skeleton
-            .children(bone)
-            .iter()
-            .map(|&child| (base[child].translation, base[twins[child]].translation));
+        let side = |bone: usize| base_global[bone].scale.x.signum();
+        let offsets = skeleton.children(bone).iter().map(|&child| {
+            (
+                base[child].translation * side(bone),
+                base[twins[child]].translation * side(twins[bone]),
+            )
+        });
         if is_exact { found } else { fitted(squared_up(found), &offsets.collect::<Vec<_>>()) }
     };
     let rule = |bone: usize| {
@@ -48,13 +51,20 @@ pub fn rules(rig: &Rig, twins: &[usize], standing: &[Quat], is_exact: bool) -> M
             return None;
         }
         let before = parent.map_or(Quat::IDENTITY, |parent| correction(parent).inverse());
-        let reflected = base[bone].translation * Vec3::new(-1.0, 1.0, 1.0);
-        let shift = if rig.is_anchored(bone) {
-            Vec3::ZERO
-        } else {
-            base[twin].translation - before * reflected
+        let differs =
+            |pose: &[Transform], bone: usize| pose[bone].scale.x * pose[twins[bone]].scale.x < 0.0;
+        let mut rule = MirrorRule {
+            twin,
+            before,
+            after: correction(twin),
+            shift: Vec3::ZERO,
+            flips_scale: differs(&base, bone),
+            flips_translation: parent.is_some_and(|parent| differs(&base_global, parent)),
         };
-        Some(MirrorRule { twin, before, after: correction(twin), shift })
+        if !rig.is_anchored(bone) {
+            rule.shift = base[twin].translation - rule.turn(base[bone].translation);
+        }
+        Some(rule)
     };
     let mut rules: Vec<Option<MirrorRule>> = vec![None; twins.len()];
     for &bone in skeleton.order() {
@@ -86,7 +96,8 @@ fn fitted(mut correction: Quat, offsets: &[(Vec3, Vec3)]) -> Quat {
     for _ in 0..if weight > 0.0 { 32 } else { 0 } {
         let torque: Vec3 =
             offsets.iter().map(|&(own, twin)| (correction * own).cross(twin.with_x(-twin.x))).sum();
-        correction = (Quat::from_scaled_axis(torque / weight) * correction).normalize();
+        let turn = Quat::from_vec4((0.5 * torque / weight).extend(1.0).normalize());
+        correction = (turn * correction).normalize();
     }
     correction
 }

@@ -1,6 +1,7 @@
 //! The way a clip's root goes, continued past both ends.
 
 use crate::root::{Root, level, turned, wrapped};
+use mien_pose::statistics::largest;
 
 #[derive(Clone)]
 pub struct Path {
@@ -82,6 +83,24 @@ impl Path {
             centre + terms.fold(Root::default(), |sum, term| sum + term)
         };
         Self { points: padded.windows(bell.len()).map(blur).collect(), ..*self }
+    }
+
+    /// From its first point to its last, along the world's axes.
+    pub fn whole(&self) -> Root {
+        self.points[self.points.len() - 1] - self.points[0]
+    }
+
+    /// The furthest that it gets from its start, over the ground.
+    pub fn reach(&self) -> f32 {
+        largest(
+            self.points.iter().map(|root| level(root.position - self.points[0].position).length()),
+        )
+    }
+
+    /// From its leftmost heading to its rightmost.
+    pub fn turn_range(&self) -> f32 {
+        let turns = self.points.iter().map(|root| root.yaw - self.points[0].yaw);
+        largest(turns.clone()) + largest(turns.map(|turn| -turn))
     }
 
     pub fn mirrored(&self) -> Self {

@@ -5,6 +5,7 @@ mod error;
 mod frames;
 mod hierarchy;
 mod shape;
+mod t_pose;
 mod take;
 mod text;
 

@@ -62,3 +62,8 @@ pub fn stands_along(axis: usize, joints: &[Joint], pose: &[Transform]) -> bool {
     let height = span(joints) / SPAN_PER_HEIGHT;
     hips - low[axis] > 0.35 * height && high[axis] - hips > 0.25 * height
 }
+
+/// Whether the body's lowest joint is on the plane y = 0, and not through it or far above.
+pub fn is_on_the_floor(joints: &[Joint], pose: &[Transform]) -> bool {
+    (-0.03..0.15).contains(&(bounds(joints, pose).0.y * SPAN_PER_HEIGHT / span(joints)))
+}

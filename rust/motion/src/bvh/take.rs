@@ -1,9 +1,13 @@
 //! From channels to keys and a rest pose.
 
+use super::t_pose::t_pose;
 use super::{Capture, Channel, Joint, shape};
 use glam::{Quat, Vec3};
 use mien_pose::Transform;
 use std::f32::consts::FRAC_PI_2;
+
+/// A take is judged by this many of its frames.
+const SAMPLES: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum UpAxis {
@@ -67,7 +71,7 @@ impl Take {
         };
         let rest = match options.first_frame {
             FirstFrame::RestPose => first,
-            _ => choose_rest(joints, poser.zero_pose(), &first, dropped_frames > 0),
+            _ => choose_rest(capture, &poser, first, dropped_frames > 0),
         };
         let bones = joints.iter().zip(grounded(joints, rest)).map(|(joint, rest)| Bone {
             name: joint.name.clone(),
@@ -118,7 +122,10 @@ struct Poser<'a> {
     first_columns: Vec<usize>,
     /// Position channels replace the offset, unless they start from zero: then they add to it.
     adds_offset: Vec<bool>,
+    /// Turns the roots' motion upright.
     to_y_up: Quat,
+    /// The same for the offsets, which may stand along Y already.
+    offsets_to_y_up: Quat,
 }
 
 impl<'a> Poser<'a> {
@@ -134,34 +141,47 @@ impl<'a> Poser<'a> {
             first_columns.push(column);
             column += joint.channels.len();
         }
-        let mut poser = Self { joints, first_columns, adds_offset, to_y_up: Quat::IDENTITY };
+        let mut poser = Self {
+            joints,
+            first_columns,
+            adds_offset,
+            to_y_up: Quat::IDENTITY,
+            offsets_to_y_up: Quat::IDENTITY,
+        };
         if up_axis == UpAxis::Z || up_axis == UpAxis::Automatic && poser.is_z_up(capture) {
-            poser.to_y_up = Quat::from_rotation_x(-FRAC_PI_2);
+            let (stands, turn) = (
+                shape::stands_along(1, joints, &poser.zero_pose()),
+                Quat::from_rotation_x(-FRAC_PI_2),
+            );
+            (poser.to_y_up, poser.offsets_to_y_up) =
+                (turn, if stands { Quat::IDENTITY } else { turn });
         }
         poser
     }
 
-    /// The offsets alone may lie along Z while the root's rotation stands them up along Y.
+    /// The motion decides, as the root's rotation may stand up offsets that lie along another axis.
     fn is_z_up(&self, capture: &Capture) -> bool {
         let stands = |axis, pose: &[Transform]| shape::stands_along(axis, self.joints, pose);
-        let votes = |axis| {
-            let samples = capture.frames().step_by(capture.frames().len().div_ceil(16));
-            samples.filter(|frame| stands(axis, &self.pose(frame))).count()
-        };
-        let zero = self.zero_pose();
-        !stands(1, &zero) && (votes(2), stands(2, &zero)) > (votes(1), false)
+        let (samples, zero) = (self.samples(capture), self.zero_pose());
+        let votes = |axis| samples.iter().filter(|pose| stands(axis, pose)).count();
+        let lies_down = samples.iter().all(|pose| shape::is_on_the_floor(self.joints, pose));
+        (votes(2), stands(2, &zero)) > (votes(1), false) && (stands(2, &zero) || !lies_down)
     }
 
-    fn upright(&self, translation: Vec3, rotation: Quat) -> Transform {
-        Transform {
-            translation: self.to_y_up * translation,
-            rotation: (self.to_y_up * rotation * self.to_y_up.inverse()).normalize(),
-            scale: Vec3::ONE,
-        }
+    fn samples(&self, capture: &Capture) -> Vec<Vec<Transform>> {
+        let frames = capture.frames().step_by(capture.frames().len().div_ceil(SAMPLES));
+        frames.map(|frame| self.pose(frame)).collect()
+    }
+
+    fn upright(&self, joint: &Joint, translation: Vec3, rotation: Quat) -> Transform {
+        let parent = if joint.parent.is_some() { self.offsets_to_y_up } else { self.to_y_up };
+        let rotation = parent * rotation * self.offsets_to_y_up.inverse();
+        Transform::rigid(parent * translation, rotation.normalize())
     }
 
     fn zero_pose(&self) -> Vec<Transform> {
-        self.joints.iter().map(|joint| self.upright(joint.offset, Quat::IDENTITY)).collect()
+        let offsets = self.joints.iter().map(|joint| self.offsets_to_y_up * joint.offset);
+        offsets.map(|offset| Transform::rigid(offset, Quat::IDENTITY)).collect()
     }
 
     fn pose(&self, frame: &[f32]) -> Vec<Transform> {
@@ -181,7 +201,7 @@ impl<'a> Poser<'a> {
                 Channel::Scale => {}
             }
         }
-        self.upright(position, rotation)
+        self.upright(joint, position, rotation)
     }
 }
 
@@ -208,16 +228,29 @@ fn starts_with_a_jump(opening: &[Vec<Transform>]) -> bool {
     later.get(later.len() / 2).is_some_and(|usual| first > FRAC_PI_2 && first > 5.0 * usual)
 }
 
-/// An added T-pose is the best rest, then the offsets if they stand, then the first frame.
+/// An added T-pose is the best rest, then the offsets if they stand, then a T-pose that is made from
+/// them. For what is not a person it is the first frame, turned to face as the offsets do.
 fn choose_rest(
-    joints: &[Joint],
-    zero: Vec<Transform>,
-    first: &[Transform],
+    capture: &Capture,
+    poser: &Poser,
+    mut first: Vec<Transform>,
     is_added: bool,
 ) -> Vec<Transform> {
-    let stands = |pose| shape::stands_along(1, joints, pose);
-    let is_square = first[0].rotation.angle_between(Quat::IDENTITY) < 0.01;
-    if stands(first) && (is_added && is_square || !stands(&zero)) { first.to_vec() } else { zero }
+    let (joints, zero) = (&capture.joints, poser.zero_pose());
+    let stands = |pose: &[Transform]| shape::stands_along(1, joints, pose);
+    if is_added && stands(&first) && first[0].rotation.angle_between(Quat::IDENTITY) < 0.01 {
+        return first;
+    } else if stands(&zero) {
+        return zero;
+    }
+    let turn = first[0].rotation;
+    let heading = glam::Vec4::new(0.0, turn.y, 0.0, turn.w).normalize_or(glam::Vec4::W);
+    first[0].rotation = Quat::from_vec4(heading).inverse() * turn;
+    t_pose(joints, &zero, &poser.samples(capture)).unwrap_or(if stands(&first) {
+        first
+    } else {
+        zero
+    })
 }
 
 /// Puts the hips over the origin and the lowest joint on the ground.

@@ -1,17 +1,22 @@
 //! One baked clip.
 
 use super::PoseTrack;
+use crate::role::Role;
 use crate::root::Root;
 use crate::source::{Cue, Marker};
 
 /// Times are in played seconds from the first frame, unless they say *source*.
 pub struct Clip {
     pub name: String,
+    /// None from the first baker, and for a held pose.
+    pub role: Option<Role>,
     pub frame_time: f32,
     /// The source time of the first frame.
     pub source_start: f32,
     /// Source seconds to a played second; 0 for a held pose.
     pub source_rate: f32,
+    /// The source time at which a ping-pong loop starts its way back.
+    pub turns_back_at: Option<f32>,
     pub looping: bool,
     pub has_mirror: bool,
     pub cost_bias: f32,
@@ -73,6 +78,7 @@ impl Clip {
     }
 
     pub fn source_time(&self, time: f32) -> f32 {
-        self.source_start + time * self.source_rate
+        let time = self.source_start + time * self.source_rate;
+        self.turns_back_at.map_or(time, |turn| time.min(2.0 * turn - time))
     }
 }

@@ -13,6 +13,18 @@ pub struct MirrorRule {
     pub after: Quat,
     /// Keeps the twin's own length where the two sides differ.
     pub shift: Vec3,
+    /// One side is made from the other by a scale of -1: on this bone, and on one above it.
+    pub flips_scale: bool,
+    pub flips_translation: bool,
+}
+
+impl MirrorRule {
+    /// A translation in the axes of the twin's parent.
+    #[inline]
+    pub fn turn(&self, translation: Vec3) -> Vec3 {
+        let reflected = translation.with_x(-translation.x);
+        self.before * if self.flips_translation { -reflected } else { reflected }
+    }
 }
 
 /// A bone that only one hand or foot has, such as a weapon's socket, has no rule.
@@ -42,9 +54,15 @@ impl Mirror {
 
     #[inline]
     pub fn translation(&self, bone: usize, translation: Vec3) -> (usize, Vec3) {
-        let reflected = translation.with_x(-translation.x);
-        let mirrored = |rule: &MirrorRule| (rule.twin, rule.before * reflected + rule.shift);
+        let mirrored = |rule: &MirrorRule| (rule.twin, rule.turn(translation) + rule.shift);
         self.rules[bone].as_ref().map_or((bone, translation), mirrored)
+    }
+
+    #[inline]
+    pub fn scale(&self, bone: usize, scale: Vec3) -> (usize, Vec3) {
+        let mirrored =
+            |rule: &MirrorRule| (rule.twin, if rule.flips_scale { -scale } else { scale });
+        self.rules[bone].as_ref().map_or((bone, scale), mirrored)
     }
 
     pub fn pose(&self, pose: &[Transform]) -> Vec<Transform> {
@@ -52,7 +70,8 @@ impl Mirror {
         for (bone, local) in pose.iter().enumerate() {
             let (twin, rotation) = self.rotation(bone, local.rotation);
             let translation = self.translation(bone, local.translation).1;
-            mirrored[twin] = Transform { translation, rotation, scale: local.scale };
+            mirrored[twin] =
+                Transform { translation, rotation, scale: self.scale(bone, local.scale).1 };
         }
         mirrored
     }

@@ -6,6 +6,7 @@ mod poses;
 mod record;
 mod rig;
 mod table;
+mod trial;
 mod validate;
 
 pub use clip::Clip;
@@ -14,9 +15,13 @@ pub use poses::{Channels, PoseTrack};
 pub use record::{ClipReport, Fingerprint, Report};
 pub use rig::{LEG_LENGTH, MAX_LEGS, Rig, RigLeg};
 pub use table::{Group, RawGroup, Table};
+pub use trial::{Fault, Figures, GaitTrial, Trial, Verdict};
 
+use crate::digest::Digest;
 use crate::store::FormatError;
 
+/// Goes up when the same input gives a better bake. An earlier one's is not stale.
+pub const BAKER: u32 = 2;
 pub const MAX_ROWS: usize = 4_000_000;
 
 pub struct Database {
@@ -26,6 +31,12 @@ pub struct Database {
     pub table: Table,
     /// The name of each user tag's bit.
     pub tag_names: Vec<String>,
+    /// The bits of the tags that ask for an alternative.
+    pub style_tags: u64,
+    /// Scales playback's thresholds of speed. It is below 1 for a creature that walks slowly.
+    pub pace: f32,
+    /// The [`BAKER`] that made it.
+    pub baker: u32,
     pub fingerprint: Fingerprint,
     pub report: Report,
 }
@@ -33,6 +44,17 @@ pub struct Database {
 impl Database {
     pub fn validate(&self) -> Result<(), FormatError> {
         validate::database(self)
+    }
+
+    /// Tells this bake from others, for saved states.
+    pub fn identity(&self) -> u32 {
+        let Fingerprint { rig, options, features, clips } = &self.fingerprint;
+        let mut digest = Digest::default();
+        digest.add(rig).add(options).add(features).add(clips);
+        if self.baker > 1 {
+            digest.add(&self.baker);
+        }
+        digest.finish()
     }
 
     /// The bit of a tag, if any frame has it.

@@ -104,6 +104,13 @@ impl PoseTrack {
         Self { first: frames[0].to_vec(), moving, rotations, vectors }
     }
 
+    /// A whole frame, as it was baked.
+    pub fn frame(&self, frame: usize) -> Vec<Transform> {
+        let mut pose = self.first.clone();
+        self.sample(frame, 0.0, None, &mut pose);
+        pose
+    }
+
     /// Writes the moving parts, `share` of the way from `frame` to the next. The curve is a
     /// Catmull-Rom spline: straight lines between frames would show as a judder in fast limbs.
     pub fn sample(
@@ -138,7 +145,9 @@ impl PoseTrack {
             pose[bone].translation = translation;
         }
         for (index, &bone) in self.moving.scales.iter().enumerate() {
-            pose[mirror.map_or(bone, |m| m.twin(bone))].scale = vector(translations + index);
+            let plain = (bone, vector(translations + index));
+            let (bone, scale) = mirror.map_or(plain, |m| m.scale(bone, plain.1));
+            pose[bone].scale = scale;
         }
     }
 }

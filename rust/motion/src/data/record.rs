@@ -1,6 +1,7 @@
 //! What a bake was made from, and what it found.
 
-use crate::digest::Digest;
+use super::trial::Trial;
+use crate::role::Casting;
 use glam::Vec3;
 
 /// Hashes of everything that a bake depends on. Weights are not among them.
@@ -13,13 +14,6 @@ pub struct Fingerprint {
 }
 
 impl Fingerprint {
-    /// Tells this bake from others, for saved states.
-    pub fn identity(&self) -> u32 {
-        let mut digest = Digest::default();
-        digest.add(&self.rig).add(&self.options).add(&self.features).add(&self.clips);
-        digest.finish()
-    }
-
     /// Why a bake with this fingerprint is out of date, in words. Empty when it is not.
     pub fn changes(&self, now: &Self) -> Vec<String> {
         let mut changes: Vec<String> = [
@@ -63,6 +57,8 @@ pub struct ClipReport {
     pub lift: f32,
     /// Each names a cause and its cure.
     pub notes: Vec<String>,
+    /// None from the first baker, which gave no roles.
+    pub casting: Option<Casting>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -77,4 +73,6 @@ pub struct Report {
     /// The factor that the engine put on the clips' position keys.
     pub motion_scale: f32,
     pub seconds: f32,
+    /// None until the library has been tried.
+    pub trial: Option<Trial>,
 }

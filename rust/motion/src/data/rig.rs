@@ -1,12 +1,12 @@
 //! A skeleton, with what the bake learnt of it.
 
 use super::Mirror;
+use crate::source::SourceClip;
 use glam::Vec3;
-use mien_pose::anatomy::Leg;
+pub use mien_pose::rig::LEG_LENGTH;
+use mien_pose::rig::Leg;
 use mien_pose::{Skeleton, Transform};
 
-/// From hip to ankle in character space: an adult's, in metres.
-pub const LEG_LENGTH: f32 = 0.85;
 pub const MAX_LEGS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +31,8 @@ pub struct Rig {
     /// The first bone above the hips that carries no leg, which turns back what they turn.
     pub spine: Option<usize>,
     pub mirror: Mirror,
+    /// Parts of the body that hang on the root beside the hips, such as feet made as IK targets.
+    pub loose: Vec<usize>,
 }
 
 impl Rig {
@@ -61,15 +63,34 @@ impl Rig {
     /// Moves one or more local poses from the skeleton's space.
     pub fn place_in_character_space(&self, poses: &mut [Transform]) {
         for pose in poses.chunks_mut(self.skeleton.bone_count()) {
-            for bone in self.top_bones() {
+            for bone in self.skeleton.top_bones() {
                 pose[bone] = self.to_character * pose[bone];
             }
         }
     }
 
-    /// The bones without a parent.
-    pub fn top_bones(&self) -> impl Iterator<Item = usize> + '_ {
-        let order = self.skeleton.order().iter().copied();
-        order.take_while(|&bone| self.skeleton.parent(bone).is_none())
+    /// A clip's poses at `times`, global and in character space.
+    pub fn global_poses(&self, clip: &SourceClip, times: &[f32]) -> Vec<Vec<Transform>> {
+        let mut poses = clip.sample(&self.skeleton, times);
+        self.place_in_character_space(&mut poses);
+        poses.chunks(self.skeleton.bone_count()).map(|pose| self.skeleton.to_global(pose)).collect()
+    }
+
+    /// The hips and the loose parts, which between them carry the whole body.
+    pub fn on_root(&self) -> impl Iterator<Item = usize> + '_ {
+        std::iter::once(self.hips).chain(self.loose.iter().copied())
+    }
+
+    /// Those and all that hang from them.
+    pub fn body(&self) -> Vec<usize> {
+        self.on_root().flat_map(|top| self.skeleton.branch(top)).collect()
+    }
+
+    /// The bones from the top of the skeleton down to the hips and the toes, each after its parent.
+    pub fn leg_chain(&self) -> Vec<usize> {
+        let ends = self.legs.iter().flat_map(|leg| leg.bones.bones()).chain([self.hips]);
+        let mut is_on_chain = vec![false; self.skeleton.bone_count()];
+        ends.flat_map(|end| self.skeleton.lineage(end)).for_each(|bone| is_on_chain[bone] = true);
+        self.skeleton.order().iter().copied().filter(|&bone| is_on_chain[bone]).collect()
     }
 }

@@ -6,6 +6,7 @@ use crate::features::{MAX_COLUMNS, MAX_SAMPLE_TIME, Quantity};
 use crate::store::{FormatError, require};
 use glam::Vec3;
 use mien_pose::Transform;
+use mien_pose::rig::Build;
 
 type Checked = Result<(), FormatError>;
 
@@ -29,6 +30,7 @@ pub fn database(database: &Database) -> Checked {
     require((1..=MAX_ROWS).contains(&rows), "the number of frames")?;
     require(database.tag_names.len() <= crate::tags::MAX_USER_TAGS, "the tags")?;
     require(database.report.root_bone.is_none_or(|bone| bone < bones), "the root bone")?;
+    require((1e-3..=1.0).contains(&database.pace), "the pace")?;
     table(&database.table, rows, &database.rig)
 }
 
@@ -45,10 +47,20 @@ fn rig(rig: &Rig) -> Checked {
     )?;
     require(rig.legs.len() <= MAX_LEGS, "the number of legs")?;
     for leg in &rig.legs {
-        let chain = [leg.bones.toe, leg.bones.ankle, leg.bones.knee, leg.bones.hip, rig.hips];
-        require(chain.windows(2).all(|pair| hangs_from(pair[0], pair[1])), "a leg")?;
+        let [hip, knee, shin, ankle, toe] = leg.bones.bones();
+        let (is_joined, end) = match leg.bones.build {
+            Build::LooseFoot(end) => (ankle < bones && !hangs_from(ankle, hip), end.offset),
+            Build::Footless(tip) => (ankle == shin && toe == shin, tip.offset),
+            Build::Jointed | Build::Floating => (hangs_from(ankle, knee), Vec3::ZERO),
+        };
+        let hangs = hangs_from(toe, ankle) && hangs_from(shin, knee) && hangs_from(knee, hip);
+        require(hangs && is_joined && is_sane_vector(end), "a leg")?;
         require(is_sane(leg.toe_height) && is_sane(leg.ankle_height), "a foot")?;
     }
+    require(
+        rig.loose.len() < bones && rig.loose.iter().all(|&bone| bone < bones),
+        "the loose bones",
+    )?;
     require(rig.mirror.rules.len() == bones, "the mirror")?;
     rig.mirror.rules.iter().flatten().try_for_each(|rule| {
         let turns = rule.before.is_normalized() && rule.after.is_normalized();
@@ -64,7 +76,9 @@ fn clip(clip: &Clip, bones: usize) -> Checked {
     )?;
     require((1e-4..100.0).contains(&clip.frame_time), "a clip's rate")?;
     require(
-        [clip.source_start, clip.source_rate, clip.cost_bias].into_iter().all(is_sane),
+        [clip.source_start, clip.source_rate, clip.cost_bias, clip.turns_back_at.unwrap_or(0.0)]
+            .into_iter()
+            .all(is_sane),
         "a clip's settings",
     )?;
     let times =

@@ -3,7 +3,7 @@
 use crate::library::{Cursor, Library};
 use crate::play::{Controller, RATES, Springs};
 use crate::root::{Root, level};
-use crate::tags::{ACTION, AIRBORNE, NO_PLAY};
+use crate::tags::{ACTION, AIRBORNE, ALTERNATIVE, NO_PLAY};
 use glam::{Vec2, Vec3};
 
 /// A frame serves a velocity that it misses by less than this share of the speed.
@@ -58,7 +58,9 @@ impl Coverage {
         for take in 0..library.takes.len() {
             let clip = library.clip(take);
             let tags = clip.tags.iter().enumerate();
-            for (frame, _) in tags.filter(|(_, tags)| *tags & (ACTION | AIRBORNE | NO_PLAY) == 0) {
+            for (frame, _) in
+                tags.filter(|(_, tags)| *tags & (ACTION | AIRBORNE | ALTERNATIVE | NO_PLAY) == 0)
+            {
                 let root =
                     library.velocity_at(Cursor { take, time: frame as f32 * clip.frame_time });
                 frames.push((

@@ -1,6 +1,6 @@
 //! One character: its library, its state, and the order of a step.
 
-use super::legs::{self, LegJob};
+use super::legs::LegJob;
 use super::matcher::{Situation, Verdict};
 use super::state::{State, StateError};
 use super::{Controller, Input, Level, Step, Trajectory};
@@ -66,7 +66,7 @@ impl Character {
             query: vec![0.0; columns],
             custom: vec![f32::NAN; columns],
             stated: Trajectory::default(),
-            leg_chain: legs::chain(&library.database.rig),
+            leg_chain: library.database.rig.leg_chain(),
             scratch: std::array::from_fn(|_| state.pose.clone()),
             library,
             state,
@@ -150,7 +150,11 @@ impl Character {
             controller.velocity = controller.velocity.lerp(level(input.velocity), follows);
             controller.acceleration *= 1.0 - follows;
         }
-        controller.aim(input.desired_yaw, input.desired_velocity, LEAST_TRAVEL);
+        controller.aim(
+            input.desired_yaw,
+            input.desired_velocity,
+            LEAST_TRAVEL * self.library.database.pace,
+        );
         controller
     }
 
@@ -258,7 +262,7 @@ impl Character {
         events.played.1 = if clip.looping { played } else { state.cursor.time - start };
         let velocity =
             library.velocity_at(Cursor { take, time: clip.within(start + 0.5 * played) });
-        state.placement.advance(velocity, &state.controller, input, step);
+        state.placement.advance(velocity, &state.controller, input, step, library.database.pace);
         state.placement.follow_ground(state.legs.ground_height(), input.is_airborne, step);
     }
 
@@ -302,7 +306,7 @@ impl Character {
             rig: &library.database.rig,
             placement: &state.placement,
             step,
-            body_speed: state.controller.velocity.length(),
+            body_speed: state.controller.velocity.length() / library.database.pace,
             contacts: if is_flying { 0 } else { contacts },
             is_enabled: input.settings.lock_feet && !is_flying,
             chain: &self.leg_chain,

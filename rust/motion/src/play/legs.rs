@@ -4,11 +4,13 @@ use super::Step;
 use super::feet::{Easing, Foot, Stride, TIDYING_TIME, UNEVEN};
 use super::ground::Level;
 use super::placement::Placement;
-use crate::data::{MAX_LEGS, Rig, RigLeg};
+use super::reach::{instep, reach, shifted_bone, shortfall};
+use crate::data::{Channels, MAX_LEGS, Rig};
 use crate::root::{level, turned};
 use glam::{Quat, Vec3};
 use mien_pose::Transform;
-use mien_pose::ik::{TwoBone, arc};
+use mien_pose::ik::arc;
+use mien_pose::rig::Build;
 use mien_pose::spring::{Damping, ease_share};
 
 /// The legs alone swerve this far. The hips turn for the rest.
@@ -33,24 +35,23 @@ pub struct LegJob<'a> {
     pub rig: &'a Rig,
     pub placement: &'a Placement,
     pub step: &'a Step,
+    /// Divided by the library's pace.
     pub body_speed: f32,
     pub contacts: u16,
     pub is_enabled: bool,
-    /// The bones from the top of the skeleton down to the toes, each after its parent.
+    /// As [`Rig::leg_chain`].
     pub chain: &'a [usize],
 }
 
-/// The bones that [`LegJob::chain`] names.
-pub fn chain(rig: &Rig) -> Vec<usize> {
-    let leads_to_toe =
-        |bone: usize| rig.legs.iter().any(|leg| rig.skeleton.is_within(leg.bones.toe, bone));
-    rig.skeleton.order().iter().copied().filter(|&bone| leads_to_toe(bone)).collect()
-}
-
-/// The bones whose rotation the legs' work may change.
-pub fn turned_bones(rig: &Rig) -> Vec<usize> {
-    let legs = rig.legs.iter().flat_map(|leg| [leg.bones.hip, leg.bones.knee, leg.bones.ankle]);
-    legs.chain([rig.hips]).chain(rig.spine).collect()
+/// The parts of the pose that the legs' work may change.
+pub fn posed_channels(rig: &Rig) -> Channels {
+    let legs = || rig.legs.iter().map(|leg| &leg.bones);
+    let turned = legs().flat_map(|leg| [leg.hip, leg.knee, leg.ankle]);
+    Channels {
+        rotations: turned.chain(rig.on_root()).chain(rig.spine).collect(),
+        translations: legs().flat_map(shifted_bone).chain(rig.on_root()).collect(),
+        scales: Vec::new(),
+    }
 }
 
 impl Legs {
@@ -114,19 +115,19 @@ impl Legs {
                 Vec3::Y.lerp(turned(foot.footing.normal, -placement.root.yaw), self.strength);
             turns[index] = arc(Vec3::Y, normal.normalize_or(Vec3::Y)) * swerve;
             deepest = deepest.max(placement.root.position.y - foot.footing.height_at(foot.place));
-            let ankle = toes[index] + turns[index] * instep(leg, global);
-            crouch = crouch
-                .max(shortfall(leg, global, toes[index], ankle) * (0.3 + 0.7 * foot.weight()));
+            let ankle = toes[index] + turns[index] * instep(&leg.bones, global);
+            crouch = crouch.max(
+                shortfall(&leg.bones, global, toes[index], ankle) * (0.3 + 0.7 * foot.weight()),
+            );
         }
         self.crouch = Damping::new(0.06, step.delta).approach(
             self.crouch.0,
             self.crouch.1,
             crouch.min(MOST_CROUCH + 0.7 * deepest),
         );
-        for (index, leg) in
-            rig.legs.iter().enumerate().filter(|(_, leg)| leg.bones.hip != leg.bones.ankle)
-        {
-            reach(rig, leg, (toes[index] + Vec3::Y * self.crouch.0, turns[index]), global, pose);
+        for (index, leg) in rig.legs.iter().enumerate() {
+            let goal = (toes[index] + Vec3::Y * self.crouch.0, turns[index]);
+            reach(rig, &leg.bones, goal, global, pose);
         }
         landed
     }
@@ -149,8 +150,10 @@ impl Legs {
         self.stood_for = is_standing.then(|| so_far.unwrap_or(0.0) + job.step.delta);
         let mut landed = 0;
         for (index, leg) in job.rig.legs.iter().enumerate() {
-            let [hip, ankle, toe] = [leg.bones.hip, leg.bones.ankle, leg.bones.toe]
-                .map(|bone| global[bone].translation);
+            let hip = global[leg.bones.hip].translation;
+            // A floating foot swings about the ground below the body.
+            let hip = if leg.bones.build == Build::Floating { hip.with_z(0.0) } else { hip };
+            let (ankle, toe) = (leg.bones.ankle_at(global), leg.bones.toe_at(global));
             let swung = to_world * swerve * level(ankle - hip);
             let heel =
                 root.position + to_world * hip + swung + along * (swung.dot(along) * stretch);
@@ -173,81 +176,23 @@ impl Legs {
     }
 }
 
-/// From the toe to the ankle.
-fn instep(leg: &RigLeg, global: &[Transform]) -> Vec3 {
-    global[leg.bones.ankle].translation - global[leg.bones.toe].translation
-}
-
-/// How far the hip must come down for a foot to reach its goal. One that trails can lift its heel.
-fn shortfall(leg: &RigLeg, global: &[Transform], toe_goal: Vec3, ankle_goal: Vec3) -> f32 {
-    let [hip, knee, ankle] =
-        [leg.bones.hip, leg.bones.knee, leg.bones.ankle].map(|bone| global[bone].translation);
-    let longest = hip.distance(ankle).max(0.985 * (hip.distance(knee) + knee.distance(ankle)));
-    let instep = ankle_goal - toe_goal;
-    let trailing =
-        (level(ankle_goal - hip).dot(level(instep).normalize_or_zero()) / 0.3).clamp(0.0, 1.0);
-    let rolled =
-        instep.lerp((hip - toe_goal).normalize_or_zero() * instep.length(), 0.4 * trailing);
-    let gap = hip - toe_goal - rolled;
-    if longest == 0.0 {
-        0.0
-    } else {
-        gap.y - (longest * longest - level(gap).length_squared()).max(0.0).sqrt()
-    }
-}
-
 /// Turns the lower body about the root, and the upper body back.
 fn turn_hips(rig: &Rig, pose: &mut [Transform], angle: f32) {
     if angle.abs() < 1e-5 {
         return;
     }
-    let parent = rig
-        .skeleton
-        .parent(rig.hips)
-        .map_or(Quat::IDENTITY, |p| rig.skeleton.bone_to_global(pose, p).rotation);
-    let turn = Quat::from_axis_angle((parent.conjugate() * Vec3::Y).normalize(), angle);
-    let hips = pose[rig.hips];
-    (pose[rig.hips].translation, pose[rig.hips].rotation) =
-        (turn * hips.translation, turn * hips.rotation);
-    if let Some(spine) = rig.spine {
-        let back = Quat::from_axis_angle(
-            ((parent * hips.rotation).conjugate() * Vec3::Y).normalize(),
-            -0.8 * angle,
-        );
-        pose[spine].rotation = back * pose[spine].rotation;
-    }
-}
-
-/// Puts a toe on its goal, with the foot turned by `turn`.
-fn reach(
-    rig: &Rig,
-    leg: &RigLeg,
-    (toe, turn): (Vec3, Quat),
-    global: &[Transform],
-    pose: &mut [Transform],
-) {
-    let [base, middle, end] =
-        [leg.bones.hip, leg.bones.knee, leg.bones.ankle].map(|bone| global[bone].translation);
-    let instep = turn * instep(leg, global);
-    let bend_direction = level(-instep)
-        .try_normalize()
-        .unwrap_or_else(|| (middle - base.midpoint(end)).normalize_or(Vec3::Z));
-    let turns = TwoBone { base, middle, end, target: toe + instep, bend_direction }.solve();
-    // A leg at full stretch lifts its heel, and the toe stays.
-    let ankle = base + turns.upper * (middle - base) + turns.lower * (end - middle);
-    let roll = instep.try_normalize().zip((ankle - toe).try_normalize());
-    let foot = roll.map_or(turn, |(from, to)| {
-        arc(from, (from + (to - from).clamp_length_max(0.8)).normalize_or(from)) * turn
-    });
-    let parent = |bone: usize| {
-        rig.skeleton.parent(bone).map_or(Quat::IDENTITY, |parent| global[parent].rotation)
+    let up_in_parent = |pose: &[Transform], bone: usize| {
+        let parent =
+            rig.skeleton.parent(bone).map(|parent| rig.skeleton.bone_to_global(pose, parent));
+        (parent.map_or(Quat::IDENTITY, |parent| parent.rotation).conjugate() * Vec3::Y).normalize()
     };
-    for (bone, inherited, wanted) in [
-        (leg.bones.hip, Quat::IDENTITY, turns.upper),
-        (leg.bones.knee, turns.upper, turns.lower),
-        (leg.bones.ankle, turns.lower, foot),
-    ] {
-        pose[bone].rotation =
-            ((inherited * parent(bone)).conjugate() * wanted * global[bone].rotation).normalize();
+    for bone in rig.on_root() {
+        let turn = Quat::from_axis_angle(up_in_parent(pose, bone), angle);
+        let own = &mut pose[bone];
+        (own.translation, own.rotation) = (turn * own.translation, turn * own.rotation);
+    }
+    if let Some(spine) = rig.spine {
+        let back = Quat::from_axis_angle(up_in_parent(pose, spine), -0.8 * angle);
+        pose[spine].rotation = back * pose[spine].rotation;
     }
 }

@@ -110,8 +110,9 @@ impl Situation<'_> {
     fn rules(&self, tags: Filter) -> Option<Rules> {
         let filter = |required, excluded| Filter { required, excluded };
         let rules = |entry, stay| Rules { entry, stay };
-        let speed = level(self.input.velocity).length();
-        let ahead = level(self.trajectory.at(INTENT_TIME).position).length();
+        let database = &self.library.database;
+        let speed = level(self.input.velocity).length() / database.pace;
+        let ahead = level(self.trajectory.at(INTENT_TIME).position).length() / database.pace;
         // Costs alone can leave a character in its idle while the body glides off, or the reverse.
         let gait = if ahead > 0.2 {
             rules(filter(MOVING, 0), if speed < 0.3 { filter(MOVING, 0) } else { filter(0, STILL) })
@@ -130,8 +131,13 @@ impl Situation<'_> {
         ];
         // An action asked for by its tag may be matched like any clip.
         let playable = [ACTION, 0].into_iter().take(if tags.required == 0 { 1 } else { 2 });
-        let mut candidates = playable.flat_map(|action| {
-            flying.into_iter().chain(on_foot).map(move |wish| Rules {
+        // A style that has no idle, or no gait, borrows the plain one.
+        let plain = filter(tags.required & !database.style_tags, tags.excluded | ALTERNATIVE);
+        let styles = (plain.required != tags.required).then_some(tags).into_iter().chain([plain]);
+        let wishes = playable
+            .flat_map(|action| flying.into_iter().chain(on_foot).map(move |wish| (action, wish)));
+        let mut candidates = wishes.flat_map(|(action, wish)| {
+            styles.clone().map(move |tags| Rules {
                 entry: wish.entry.and(tags).and(filter(0, NO_ENTRY | action)),
                 stay: wish.stay.and(tags).and(filter(0, NO_PLAY | action)),
             })
@@ -201,7 +207,14 @@ impl Situation<'_> {
             let is_playing = (playing - gait).abs() < 0.1 * gait;
             (pace / 0.6).max(-pace / 1.1) - if is_playing { 0.15 } else { 0.0 }
         };
-        let gaits = self.library.gait_speeds.iter().filter(|_| speed > 0.3);
+        let (gaits, database) = (&self.library.gaits, &self.library.database);
+        let styles = self.input.tags.required & database.style_tags;
+        let has_style = |tags: u64| tags & ALTERNATIVE != 0 && tags & styles != 0;
+        let is_styled = gaits.iter().any(|gait| has_style(gait.1));
+        let may_play =
+            |tags: u64| if is_styled { has_style(tags) } else { tags & ALTERNATIVE == 0 };
+        let gaits = gaits.iter().filter(|gait| speed > 0.3 * database.pace && may_play(gait.1));
+        let gaits = gaits.map(|gait| &gait.0);
         gaits.min_by(|a, b| strain(a).total_cmp(&strain(b))).map_or(1.0, |gait| gait / speed)
     }
 

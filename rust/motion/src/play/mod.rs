@@ -16,6 +16,7 @@ mod input;
 pub(crate) mod legs;
 pub(crate) mod matcher;
 pub(crate) mod placement;
+mod reach;
 mod route;
 mod state;
 mod switching;

@@ -86,13 +86,15 @@ impl Placement {
         self.carried.0 = self.carried.0 + from - to;
     }
 
-    /// Moves the root by the clip's velocity, as seen from a body that has moved too.
+    /// Moves the root by the clip's velocity, as seen from a body that has moved too. `pace` is the
+    /// library's.
     pub fn advance(
         &mut self,
         clip_velocity: Root,
         controller: &Controller,
         input: &Input,
         step: &Step,
+        pace: f32,
     ) {
         let settings = &input.settings;
         self.carried = Damping::new(settings.blend_half_life, step.delta)
@@ -104,7 +106,7 @@ impl Placement {
         } else {
             0.0
         };
-        self.warp.update(travel, level(controller.velocity), strength, step.delta);
+        self.warp.update(travel / pace, level(controller.velocity) / pace, strength, step.delta);
         let rate = self.warp.rate();
         let travel = turned(travel, self.warp.swerve()) * (rate * self.warp.stride());
         // In the air nothing holds the feet, so the mesh simply goes with the body.
@@ -113,7 +115,7 @@ impl Placement {
         self.root = self.root + self.velocity * step.delta;
         self.root.position -= level(step.moved);
         self.pull_position(input, step.delta);
-        self.pull_yaw(controller, step.delta);
+        self.pull_yaw(controller, pace, step.delta);
     }
 
     fn pull_position(&mut self, input: &Input, delta: f32) {
@@ -131,13 +133,14 @@ impl Placement {
         self.root.position = (offset * kept).with_y(self.root.position.y);
     }
 
-    fn pull_yaw(&mut self, controller: &Controller, delta: f32) {
+    fn pull_yaw(&mut self, controller: &Controller, pace: f32, delta: f32) {
         let error = wrapped(controller.yaw - self.root.yaw);
         self.is_shuffling = error.abs() > if self.is_shuffling { 0.05 } else { SHUFFLE_ANGLE };
         let shuffle = if self.is_shuffling { SHUFFLE_RATE } else { 0.0 };
-        let hidden =
-            (0.5 * self.velocity.yaw.abs() + 3.0 * self.velocity.position.length() + shuffle)
-                * delta;
+        let hidden = (0.5 * self.velocity.yaw.abs()
+            + 3.0 * self.velocity.position.length() / pace
+            + shuffle)
+            * delta;
         let turn = (error * ease_share(YAW_HALF_LIFE, delta)).min(hidden).max(-hidden);
         self.velocity.yaw += turn / delta;
         self.root.yaw = wrapped(controller.yaw - (error - turn).clamp(-FRAC_PI_2, FRAC_PI_2));

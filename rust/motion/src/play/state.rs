@@ -108,21 +108,16 @@ impl State {
 
 /// What the library's clips and the legs write. A change of library adds to them.
 fn least_channels(library: &Library) -> Channels {
-    let rig = &library.database.rig;
     let mut channels = library.moving.clone();
-    let posed = Channels {
-        rotations: legs::turned_bones(rig),
-        translations: vec![rig.hips],
-        scales: Vec::new(),
-    };
-    channels.add(&posed, |bone| bone);
+    channels.add(&legs::posed_channels(&library.database.rig), |bone| bone);
     channels
 }
 
 /// The most ordinary frame that stands still.
 fn standing_frame(library: &Library) -> Cursor {
     let mean = vec![0.0; library.index.matrix().column_count()];
-    let unusual = tags::NO_ENTRY | tags::ACTION | tags::AIRBORNE | tags::TAKEOFF;
+    let unusual =
+        tags::NO_ENTRY | tags::ACTION | tags::AIRBORNE | tags::TAKEOFF | tags::ALTERNATIVE;
     let filters = [(tags::STILL, unusual | tags::USER_TAGS), (tags::STILL, unusual), (0, 0)];
     let search = |(required, excluded)| {
         library.index.search(&Request {

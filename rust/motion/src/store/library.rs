@@ -1,5 +1,6 @@
 //! A library's chunks.
 
+use super::casting_records::{RiggingRecord, RolesRecord, TrialRecord};
 use super::chunks::{Chunk, Counter, Reader, Sink, Writer};
 use super::encoding::decode;
 use super::envelope::{FIRST_VERSION, Format};
@@ -7,7 +8,6 @@ use super::error::FormatError;
 use super::library_records::*;
 use super::record::Record;
 use crate::data::Database;
-use crate::record;
 
 pub const LIBRARY_FORMAT: Format = Format { magic: *b"MNML", version: 2 };
 
@@ -18,15 +18,13 @@ const TABLE: Chunk<TableRecord> = Chunk::new(b"TABL", 1);
 const TAGS: Chunk<Vec<String>> = Chunk::new(b"TAGS", 1);
 const FINGERPRINT: Chunk<FingerprintRecord> = Chunk::new(b"FING", 1);
 const REPORT: Chunk<ReportRecord> = Chunk::new(b"REPT", 1);
+const BAKER: Chunk<u32> = Chunk::new(b"BAKR", 1);
+const RIGGING: Chunk<RiggingRecord> = Chunk::new(b"RIGG", 1);
+const ROLES: Chunk<RolesRecord> = Chunk::new(b"ROLE", 1);
+const TRIAL: Chunk<TrialRecord> = Chunk::new(b"TRIA", 1);
 
-record!(struct FirstVersion for Database {
-    rig: RigRecord,
-    clips: Vec<ClipRecord>,
-    table: TableRecord,
-    tag_names: Vec<String>,
-    fingerprint: FingerprintRecord,
-    report: ReportRecord,
-});
+/// The records that every library has. They are the whole of format version 1, in this order.
+type Core = (RigRecord, Vec<ClipRecord>, TableRecord, Vec<String>, FingerprintRecord, ReportRecord);
 
 impl Database {
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -44,7 +42,7 @@ impl Database {
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
         let database = match LIBRARY_FORMAT.open(bytes)? {
-            (FIRST_VERSION, payload) => decode::<FirstVersion>(payload)?.restore()?,
+            (FIRST_VERSION, payload) => restore(decode(payload)?)?,
             (_, payload) => read(Reader::new(payload)?)?,
         };
         database.validate().map(|()| database)
@@ -58,16 +56,41 @@ fn write(database: &Database, sink: &mut impl Sink) {
     sink.add(TAGS, &database.tag_names);
     sink.add(FINGERPRINT, &Record::of(&database.fingerprint));
     sink.add(REPORT, &Record::of(&database.report));
+    sink.add(BAKER, &database.baker);
+    sink.add(RIGGING, &RiggingRecord::of(&database.rig));
+    sink.add(ROLES, &RolesRecord::of(database));
+    database.report.trial.iter().for_each(|trial| sink.add(TRIAL, &Record::of(trial)));
 }
 
 fn read(mut chunks: Reader) -> Result<Database, FormatError> {
-    let database = Database {
-        rig: chunks.one(RIG)?.restore()?,
-        clips: chunks.all(CLIP).map(|clip| clip?.restore()).collect::<Result<_, _>>()?,
-        table: chunks.one(TABLE)?.restore()?,
-        tag_names: chunks.one(TAGS)?,
-        fingerprint: chunks.one(FINGERPRINT)?.restore()?,
-        report: chunks.one(REPORT)?.restore()?,
-    };
+    let mut database = restore((
+        chunks.one(RIG)?,
+        chunks.all(CLIP).collect::<Result<_, _>>()?,
+        chunks.one(TABLE)?,
+        chunks.one(TAGS)?,
+        chunks.one(FINGERPRINT)?,
+        chunks.one(REPORT)?,
+    ))?;
+    database.baker = chunks.one(BAKER)?;
+    chunks.one(RIGGING)?.add_to(&mut database.rig)?;
+    chunks.one(ROLES)?.add_to(&mut database)?;
+    database.report.trial = chunks.optional(TRIAL)?.restore()?;
     chunks.finish().map(|()| database)
+}
+
+/// What the records lack is as the first baker had it.
+fn restore(
+    (rig, clips, table, tag_names, fingerprint, report): Core,
+) -> Result<Database, FormatError> {
+    Ok(Database {
+        rig: rig.restore()?,
+        clips: clips.restore()?,
+        table: table.restore()?,
+        tag_names,
+        style_tags: 0,
+        pace: 1.0,
+        baker: 1,
+        fingerprint: fingerprint.restore()?,
+        report: report.restore()?,
+    })
 }

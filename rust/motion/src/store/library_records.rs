@@ -29,12 +29,12 @@ impl Record<Skeleton> for Vec<BoneRecord> {
     }
 }
 
-record!(pub struct LegBonesRecord for mien_pose::anatomy::Leg {
+record!(pub struct LegBonesRecord for mien_pose::rig::Leg {
     hip: Index,
     knee: Index,
     ankle: Index,
     toe: Index,
-});
+} and_default { build });
 
 record!(pub struct LegRecord for data::RigLeg {
     bones: LegBonesRecord,
@@ -47,7 +47,7 @@ record!(pub struct MirrorRuleRecord for data::MirrorRule {
     before: Rotation,
     after: Rotation,
     shift: Vector,
-});
+} and_default { flips_scale, flips_translation });
 
 record!(pub struct MirrorRecord for data::Mirror { rules: Vec<Option<MirrorRuleRecord>> });
 
@@ -59,7 +59,7 @@ record!(pub struct RigRecord for data::Rig {
     left_in_hips: Vector,
     spine: Option<Index>,
     mirror: MirrorRecord,
-});
+} and_default { loose });
 
 record!(pub struct ChannelsRecord for data::Channels {
     rotations: Vec<Index>,
@@ -92,7 +92,7 @@ record!(pub struct ClipRecord for data::Clip {
     tags: Vec<u64>,
     markers: Vec<MarkerRecord>,
     cues: Vec<CueRecord>,
-});
+} and_default { role, turns_back_at });
 
 record!(pub enum QuantityRecord for features::Quantity {
     Positions { 0 as times: Vec<f32> },
@@ -139,7 +139,7 @@ record!(pub struct ClipReportRecord for data::ClipReport {
     speed: f32,
     lift: f32,
     notes: Vec<String>,
-});
+} and_default { casting });
 
 record!(pub struct ReportRecord for data::Report {
     root_bone: Option<Index>,
@@ -148,4 +148,4 @@ record!(pub struct ReportRecord for data::Report {
     skeleton_scale: f32,
     motion_scale: f32,
     seconds: f32,
-});
+} and_default { trial });

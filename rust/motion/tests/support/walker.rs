@@ -7,7 +7,7 @@ use mien_motion::data::Database;
 use mien_motion::library::Library;
 use mien_motion::play::{Character, Controller, Input, Step};
 use mien_motion::root::turned;
-use mien_motion::source::{BoneTrack, Keys, SourceClip};
+use mien_motion::source::{BoneTrack, Keys, Model, SourceClip};
 use mien_pose::{Bone, Skeleton, Transform};
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -67,8 +67,8 @@ pub fn gait(name: &str, swing: f32) -> SourceClip {
 
 pub fn input(basis: Quat) -> BakeInput {
     BakeInput {
-        skeleton: skeleton(basis),
-        skeleton_scale: 1.0,
+        model: Model::bare(skeleton(basis)),
+        warnings: Vec::new(),
         clips: vec![gait("stand", 0.0), gait("slow", 0.2), gait("fast", 0.35)],
         features: Vec::new(),
         options: BakeOptions { mirror: true, ..BakeOptions::default() },
@@ -76,7 +76,7 @@ pub fn input(basis: Quat) -> BakeInput {
 }
 
 pub fn database(basis: Quat) -> Database {
-    input(basis).bake(&Progress::default()).unwrap().finish().unwrap()
+    input(basis).bake(&Progress::default()).unwrap().assemble().unwrap()
 }
 
 pub fn character(database: Database) -> Character {

@@ -12,8 +12,8 @@ use godot::classes::tree::SelectMode;
 use godot::classes::tree_item::TreeCellMode;
 use godot::classes::{EditorInterface, HBoxContainer, LineEdit, Tree, TreeItem};
 use godot::prelude::*;
-use mien_motion::bake::{FLIGHT_NOTE, NOT_LOCOMOTION_NOTE};
 use mien_motion::library::Cursor;
+use mien_motion::role::{Reason, Role};
 
 const USE: i32 = 0;
 const NAME: i32 = 1;
@@ -24,7 +24,8 @@ const MIRROR: i32 = 5;
 const ACTION: i32 = 6;
 const TAGS: i32 = 7;
 const NOTES: i32 = 8;
-const COLUMNS: [(&str, f32); 9] = [
+const ROLE: i32 = 9;
+const COLUMNS: [(&str, f32); 10] = [
     ("Use", 42.0),
     ("Clip", -110.0),
     ("Length", 62.0),
@@ -34,6 +35,7 @@ const COLUMNS: [(&str, f32); 9] = [
     ("Action", 58.0),
     ("Tags", -55.0),
     ("Notes", -90.0),
+    ("Role", 132.0),
 ];
 
 enum Event {
@@ -88,6 +90,7 @@ impl Clips {
             ACTION,
             "An action plays only when its tag is given to play_action.",
         );
+        table.set_column_title_tooltip_text(ROLE, "The part that it plays. Notes has the reason.");
         inbox.on(&table, "multi_selected", || Event::Selected);
         let source = table.clone();
         let edited = inbox.callable(&table, move |_| {
@@ -106,7 +109,7 @@ impl Clips {
     }
 
     fn selected(&self) -> Vec<String> {
-        self.listed(|item| (0..=NOTES).any(|column| item.clone().is_selected(column)))
+        self.listed(|item| (0..=ROLE).any(|column| item.clone().is_selected(column)))
     }
 
     fn filter(&mut self) {
@@ -131,6 +134,7 @@ impl Clips {
             USE => ("enabled", item.is_checked(column).to_variant()),
             LOOP => ("loop", (item.get_range(column) as i32).to_variant()),
             MIRROR => ("mirror", (item.get_range(column) as i32).to_variant()),
+            ROLE => ("role", (item.get_range(column) as i32).to_variant()),
             ACTION => ("action", item.is_checked(column).to_variant()),
             TAGS => ("tags", parse_tags(&item.get_text(column)).to_variant()),
             _ => (
@@ -140,10 +144,16 @@ impl Clips {
         };
         edit_clips(desk, "Change Clip Settings", &names, |edit, clip| {
             edit.set(clip, property, value.clone());
-            if column == ACTION && item.is_checked(column) {
-                // An action is of no use unless it is baked and has a tag to be called by.
+            let is_role = column == ROLE && item.get_range(column) as i32 != MMClip::ROLE_AUTO;
+            let role = Role::ALL
+                .into_iter()
+                .find(|role| value == MMClip::role_constant(*role).to_variant());
+            let is_action = column == ACTION && item.is_checked(column)
+                || is_role && role.is_some_and(Role::is_on_request);
+            // A role is of no use unless the clip is baked, nor an action without a tag to call it by.
+            if is_role || is_action {
                 edit.set(clip, "enabled", true);
-                if clip.bind().tags.is_empty() {
+                if is_action && clip.bind().tags.is_empty() {
                     let tag = GString::from(&clip.bind().animation).to_lower();
                     edit.set(clip, "tags", PackedStringArray::from([tag]));
                 }
@@ -184,6 +194,7 @@ fn new_row(table: &mut Gd<Tree>) -> Option<Gd<TreeItem>> {
         (ACTION, TreeCellMode::CHECK),
         (LOOP, TreeCellMode::RANGE),
         (MIRROR, TreeCellMode::RANGE),
+        (ROLE, TreeCellMode::RANGE),
     ] {
         item.set_cell_mode(column, mode);
         item.set_editable(column, true);
@@ -229,23 +240,26 @@ fn fill_row(item: &mut Gd<TreeItem>, desk: &Desk, name: &str, length: f32) {
         &modes(report.filter(|_| clip.looping == MMClip::MODE_AUTO).map(|report| report.looping)),
     );
     item.set_range(LOOP, clip.looping.into());
-    item.set_text(MIRROR, &modes(Some(desk.library.bind().mirror && !clip.action)));
+    item.set_text(MIRROR, &modes(Some(desk.library.bind().mirror && !clip.is_action())));
     item.set_range(MIRROR, clip.mirror.into());
     item.set_checked(ACTION, clip.action);
-    item.set_text(TAGS, &strings(&clip.tags).join(", "));
-    let (mut notes, mut has_fault) = (Vec::new(), false);
-    for note in report.iter().flat_map(|report| &report.notes) {
-        match note.as_str() {
-            NOT_LOCOMOTION_NOTE => notes.extend((!is_used).then_some("Not locomotion.")),
-            FLIGHT_NOTE => notes.push("Plays in the air."),
-            fault => {
-                has_fault = true;
-                notes.push(fault);
-            }
-        }
-    }
-    notes.extend(report.filter(|report| report.is_in_place && is_used).map(|_| "In place."));
+    let casting = report.and_then(|report| report.casting.as_ref());
+    let style =
+        casting.and_then(|casting| casting.style.clone()).filter(|_| desk.clip(name).is_none());
+    item.set_text(TAGS, &style.unwrap_or_else(|| strings(&clip.tags).join(", ")));
+    let found = casting.filter(|casting| casting.reason != Reason::Stated);
+    let automatic = found
+        .map_or("Auto".into(), |casting| format!("Auto {}", casting.role.name().to_lowercase()));
+    let roles = Role::ALL.map(Role::name);
+    item.set_text(ROLE, &format!("{automatic},{}", roles.join(",")));
+    item.set_range(ROLE, clip.role.into());
+    let faults = report.map_or(&[][..], |report| &report.notes);
+    let reason = casting.filter(|_| faults.is_empty() || is_used).map(ToString::to_string);
+    let in_place =
+        report.filter(|report| report.is_in_place && is_used).map(|_| "In place.".to_owned());
+    let notes: Vec<String> = faults.iter().cloned().chain(reason).chain(in_place).collect();
     item.set_text(NOTES, &notes.join(" "));
+    let has_fault = !faults.is_empty() && casting.is_some();
     item.set_icon(NOTES, ui::icon("NodeWarning").filter(|_| has_fault && is_used).as_ref());
 }
 

@@ -1,11 +1,12 @@
 //! The library's name and state, and the Bake button.
 
-use super::work::{Verdict, Work};
+use super::work::{Status, Work};
 use crate::editor::desk::Desk;
 use crate::editor::ui::{self, Inbox};
 use godot::classes::control::SizeFlags;
 use godot::classes::{Button, Label, ProgressBar, VBoxContainer};
 use godot::prelude::*;
+use mien_motion::data::{BAKER, Verdict};
 
 enum Event {
     Bake,
@@ -66,7 +67,7 @@ impl Header {
         self.title
             .set_text(&desk.library.get_path().get_file().get_slice("::", 0).unwrap_or_default());
         let (text, color) = progress.map_or_else(
-            || self.state(desk, &work.verdict),
+            || self.state(desk, &work.status),
             |progress| (progress.0.into(), "font_color"),
         );
         if self.status.get_text() != text.as_str() {
@@ -75,10 +76,12 @@ impl Header {
         }
     }
 
-    fn state(&self, desk: &Desk, verdict: &Verdict) -> (String, &'static str) {
+    fn state(&self, desk: &Desk, status: &Status) -> (String, &'static str) {
         let animations = &desk.listing.animations;
-        match (verdict, &desk.baked) {
-            (Verdict::Failed(_) | Verdict::Checked(_), None)
+        let trial = desk.baked.as_ref().and_then(|baked| baked.database.report.trial.as_ref());
+        let fault = trial.and_then(|trial| trial.fault.as_ref());
+        match (status, &desk.baked, fault) {
+            (Status::Failed(_) | Status::Checked(_), None, _)
                 if desk.library.bind().source_links.is_empty() =>
             {
                 (
@@ -86,10 +89,10 @@ impl Header {
                     "warning_color",
                 )
             }
-            (Verdict::Failed(fault), _) => (fault.clone(), "error_color"),
-            (Verdict::Unknown, Some(_)) => ("Baked. Looking for changes…".into(), "font_color"),
-            (Verdict::Unknown, None) => ("Looking at the clips…".into(), "font_color"),
-            (Verdict::Checked(_), None) => {
+            (Status::Failed(fault), _, _) => (fault.clone(), "error_color"),
+            (Status::Unknown, Some(_), _) => ("Baked. Looking for changes…".into(), "font_color"),
+            (Status::Unknown, None, _) => ("Looking at the clips…".into(), "font_color"),
+            (Status::Checked(_), None, _) => {
                 let used = animations.iter().filter(|animation| desk.is_used(&animation.0)).count();
                 (
                     format!(
@@ -99,7 +102,7 @@ impl Header {
                     "warning_color",
                 )
             }
-            (Verdict::Checked(reasons), _) if !reasons.is_empty() => {
+            (Status::Checked(reasons), _, _) if !reasons.is_empty() => {
                 let more = if reasons.len() > 3 {
                     format!(", and {} more", reasons.len() - 3)
                 } else {
@@ -113,15 +116,23 @@ impl Header {
                     "warning_color",
                 )
             }
+            (_, _, Some(fault)) => {
+                let is_broken = fault.verdict() == Verdict::Broken;
+                (fault.to_string(), if is_broken { "error_color" } else { "warning_color" })
+            }
             _ if !self.faults.is_empty() => {
                 (format!("MMQuery: {}", self.faults.join(" ")), "warning_color")
             }
-            (_, Some(baked)) => {
+            (_, Some(baked), _) => {
+                let offer = match baked.database.baker < BAKER {
+                    true => " An earlier Mien made it, and a new bake may be better.",
+                    false => "",
+                };
                 let (frames, clips) =
                     (baked.index.matrix().row_count(), &baked.database.report.clips);
                 (
                     format!(
-                        "Up to date: {frames} frames from {} clips.",
+                        "Up to date: {frames} frames from {} clips.{offer}",
                         clips.iter().filter(|clip| clip.is_used).count()
                     ),
                     "success_color",

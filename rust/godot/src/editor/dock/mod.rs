@@ -16,6 +16,7 @@ mod work;
 
 use super::desk::{Desk, Listing};
 use super::posing::Posing;
+use super::staleness::StaleWatch;
 use super::subject::{self, Subject};
 use super::ui::{self, Inbox};
 use crate::motion::library::choices::{self, Choices};
@@ -39,7 +40,9 @@ pub struct Dock {
     header: Header,
     tabs: Tabs,
     work: Work,
+    stale_watch: StaleWatch,
     file_changes: Inbox<()>,
+    has_file_changed: bool,
     subject: Subject,
     /// The inspected object and the scene that the subject was found from.
     focus: [Option<InstanceId>; 2],
@@ -75,7 +78,9 @@ impl Dock {
             page,
             welcome,
             work: Work::default(),
+            stale_watch: StaleWatch::default(),
             file_changes,
+            has_file_changed: false,
             subject: Subject::default(),
             focus: [None; 2],
             desk: None,
@@ -87,6 +92,12 @@ impl Dock {
 
     pub fn update(&mut self, delta: f32) {
         self.follow_focus();
+        if !self.file_changes.take().is_empty() {
+            self.has_file_changed = true;
+            self.stale_watch.forget();
+        }
+        let shown = self.desk.as_ref().filter(|_| self.root.is_visible_in_tree());
+        self.stale_watch.update(delta, shown.map(|desk| &desk.library));
         if self.work.poll(self.desk.as_mut()) {
             self.look();
             self.show();
@@ -151,7 +162,7 @@ impl Dock {
         let Some(desk) = &mut self.desk else { return };
         desk.baked = desk.library.bind().runtime();
         let signature = desk.signature();
-        if !self.file_changes.take().is_empty() || signature[0] != self.signature[0] {
+        if std::mem::take(&mut self.has_file_changed) || signature[0] != self.signature[0] {
             self.work.check(desk);
         }
         if signature != self.signature {

@@ -7,9 +7,10 @@ use crate::editor::desk::Desk;
 use crate::editor::ui;
 use godot::classes::{HBoxContainer, RichTextLabel};
 use godot::prelude::*;
-use mien_motion::bake::{FLIGHT_NOTE, NOT_LOCOMOTION_NOTE, POSE_NOTE};
+use mien_motion::data::{Report, Trial, Verdict};
 use mien_motion::inspect::{Coverage, Demand};
 use mien_motion::library::{Cursor, Library};
+use mien_motion::role::{Casting, Reason, Role};
 use std::collections::BTreeMap;
 
 pub struct ReportTab {
@@ -49,6 +50,7 @@ impl ReportTab {
             report.seconds
         );
         self.entry("Baked", "accent_color", &made);
+        report.trial.iter().for_each(|trial| self.write_trial(trial, desk.metres()));
         let [root, hips, feet, up, forward, _, size] =
             rig::findings(&database.rig, report, desk.metres());
         let found = format!(
@@ -58,15 +60,42 @@ impl ReportTab {
         if !database.tag_names.is_empty() {
             self.entry("Tags", "accent_color", &database.tag_names.join(", "));
         }
-        report.warnings.iter().for_each(|warning| self.entry("Warning", "warning_color", warning));
+        let fault =
+            report.trial.as_ref().and_then(|trial| trial.fault.as_ref()).map(ToString::to_string);
+        let others = report.warnings.iter().filter(|warning| Some(*warning) != fault.as_ref());
+        others.for_each(|warning| self.entry("Warning", "warning_color", warning));
         gaps.iter().for_each(|gap| self.entry("Gap", "warning_color", gap));
-        let mut clips_by_note: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for clip in &report.clips {
-            clip.notes
-                .iter()
-                .for_each(|note| clips_by_note.entry(note).or_default().push(&clip.name));
+        self.write_clips(report);
+    }
+
+    fn write_trial(&mut self, trial: &Trial, metres: f32) {
+        let gaits = trial.gaits.iter().map(|gait| {
+            let (speed, slide) = (gait.speed * metres, 100.0 * gait.slide_share);
+            format!(" At {speed:.2} m/s it plays {}, and slides {slide:.0}%.", gait.clip)
+        });
+        let verdict = trial.fault.as_ref().map_or("The bake is good.".into(), ToString::to_string);
+        let color = match trial.verdict() {
+            Verdict::Good => "success_color",
+            Verdict::Poor => "warning_color",
+            Verdict::Broken => "error_color",
+        };
+        let text = format!("{verdict} It stands in {}.{}", trial.idle, gaits.collect::<String>());
+        self.entry("Trial", color, &text);
+    }
+
+    fn write_clips(&mut self, report: &Report) {
+        let mut clips_by_note: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+        for clip in report.clips.iter().filter(|clip| clip.is_used) {
+            let is_notable = |casting: &&Casting| {
+                casting.style.is_some()
+                    || casting.reason == Reason::NamedOnly
+                    || casting.role == Role::Fall
+            };
+            let reason = clip.casting.as_ref().filter(is_notable).map(ToString::to_string);
+            for note in clip.notes.iter().cloned().chain(reason) {
+                clips_by_note.entry(note).or_default().push(&clip.name);
+            }
         }
-        let left_out = clips_by_note.remove(NOT_LOCOMOTION_NOTE);
         for (note, clips) in clips_by_note {
             let names = match clips[..] {
                 [first, second, _, _, ..] => {
@@ -74,23 +103,12 @@ impl ReportTab {
                 }
                 _ => clips.join(", "),
             };
-            self.entry(
-                &names,
-                if [FLIGHT_NOTE, POSE_NOTE].contains(&note) {
-                    "accent_color"
-                } else {
-                    "warning_color"
-                },
-                note,
-            );
+            self.entry(&names, "accent_color", &note);
         }
-        if let Some(clips) = left_out {
-            let cure = "Tick Use or Action on the Clips tab to bring one in.";
-            self.entry(
-                "Left out",
-                "accent_color",
-                &format!("{} clips do not look like locomotion. {cure}", clips.len()),
-            );
+        let left_out = report.clips.iter().filter(|clip| !clip.is_used).count();
+        if left_out > 0 {
+            let cure = "The Clips tab says why. Tick Use or Action there to bring one in.";
+            self.entry("Left out", "accent_color", &format!("{left_out} clips. {cure}"));
         }
     }
 }

@@ -3,10 +3,12 @@
 use crate::editor::setup;
 use crate::editor::subject::{Subject, scene_root};
 use crate::editor::ui::{self, Inbox};
-use crate::motion::library::files::descendants;
+use crate::tree::descendants;
 use godot::classes::box_container::AlignmentMode;
 use godot::classes::control::SizeFlags;
-use godot::classes::{Button, Camera3D, CheckBox, Label, VBoxContainer};
+use godot::classes::{
+    AnimationMixer, Button, Camera3D, CheckBox, Label, MeshInstance3D, Skeleton3D, VBoxContainer,
+};
 use godot::global::HorizontalAlignment;
 use godot::prelude::*;
 
@@ -16,9 +18,19 @@ pub struct Welcome {
     button: Gd<Button>,
     stage: Gd<CheckBox>,
     presses: Inbox<()>,
-    shown: Option<Subject>,
+    /// With whether the scene has only a model with no skeleton.
+    shown: Option<(Subject, bool)>,
     /// The model's own skeleton, while the scene that was made around it opens.
     leaving: Option<Subject>,
+}
+
+/// Whether the scene has animated meshes and no skeleton.
+fn has_bare_model() -> bool {
+    scene_root().is_some_and(|root| {
+        descendants::<Skeleton3D>(&root).is_empty()
+            && !descendants::<MeshInstance3D>(&root).is_empty()
+            && !descendants::<AnimationMixer>(&root).is_empty()
+    })
 }
 
 impl Welcome {
@@ -39,7 +51,9 @@ impl Welcome {
     /// None hides it.
     pub fn show(&mut self, subject: Option<Subject>) {
         self.page.set_visible(subject.is_some());
-        if std::mem::replace(&mut self.shown, subject) == subject {
+        let shown =
+            subject.map(|subject| (subject, subject.skeleton().is_none() && has_bare_model()));
+        if std::mem::replace(&mut self.shown, shown) == shown {
             return;
         }
         let skeleton = subject.and_then(|subject| subject.skeleton());
@@ -54,6 +68,7 @@ impl Welcome {
                 skeleton.get_owner().unwrap_or(skeleton.clone().upcast()).get_name(),
                 skeleton.get_bone_count()
             ),
+            None if shown.is_some_and(|shown| shown.1) => "This scene has meshes, but no Skeleton3D. Motion is matched on bones:\nadd an armature to the model, skin it, and import it again.".into(),
             None => "Drag a model with a skeleton into a 3D scene and select it, or select an MMQuery or an MMLibrary.".into(),
         });
     }

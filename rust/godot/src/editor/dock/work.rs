@@ -2,12 +2,12 @@
 
 use crate::editor::desk::Desk;
 use crate::editor::job::{Job, Outcome, Purpose};
-use crate::editor::saving;
 use crate::editor::subject::Subject;
+use crate::editor::{saving, staleness};
 use godot::prelude::*;
 
 #[derive(Default)]
-pub enum Verdict {
+pub enum Status {
     #[default]
     Unknown,
     /// Why the bake is stale. Empty when it is not.
@@ -19,7 +19,7 @@ pub enum Verdict {
 pub struct Work {
     /// With whose it is, and where it will be saved.
     pub bake: Option<(Job, Subject, GString)>,
-    pub verdict: Verdict,
+    pub status: Status,
     check: Option<Job>,
     cancelled: Vec<Job>,
     /// The sources, so that the next job need not load them.
@@ -37,7 +37,7 @@ impl Work {
     fn stop_check(&mut self) {
         let check = self.check.take();
         self.retire(check);
-        self.verdict = Verdict::Unknown;
+        self.status = Status::Unknown;
     }
 
     /// For when the dock turns to another library. A bake goes on.
@@ -54,10 +54,10 @@ impl Work {
         }
         let mut job = Job::new(Purpose::Check, desk.library.clone(), desk.subject.skeleton());
         let settings = format!("{:?}", desk.library.bind().options().rig);
-        if self.surveyed.is_empty() || self.surveyed == settings {
-            let clips = desk.findings().into_iter().flat_map(|findings| &findings.1.clips);
-            job.known = clips.map(|clip| clip.name.clone()).collect();
-        }
+        let holds = self.surveyed.is_empty() || self.surveyed == settings;
+        let clips =
+            desk.findings().filter(|_| holds).into_iter().flat_map(|findings| &findings.1.clips);
+        job.known = Some(clips.map(|clip| clip.name.clone()).collect());
         self.check = Some(job);
     }
 
@@ -71,7 +71,7 @@ impl Work {
                 let job = Job::new(Purpose::Bake, desk.library.clone(), desk.subject.skeleton());
                 self.bake = Some((job, desk.subject, path));
             }
-            Err(fault) => self.verdict = Verdict::Failed(format!("Not baked: {fault}")),
+            Err(fault) => self.status = Status::Failed(format!("Not baked: {fault}")),
         }
     }
 
@@ -106,7 +106,7 @@ impl Work {
                 (desk.proposal, self.surveyed) =
                     (None, format!("{:?}", desk.library.bind().options().rig))
             }
-            Err(fault) => self.verdict = Verdict::Failed(format!("Not baked: {fault}")),
+            Err(fault) => self.status = Status::Failed(format!("Not baked: {fault}")),
         }
         true
     }
@@ -119,7 +119,7 @@ impl Work {
         }
         let mut has_changed = listing
             .is_some_and(|listing| std::mem::replace(&mut desk.listing, listing) != desk.listing);
-        self.verdict = match result {
+        self.status = match result {
             Some(Ok(Outcome::Checked { reasons, proposal })) => {
                 has_changed |= proposal.is_some();
                 let is_current = desk.baked.is_some() && reasons.is_empty();
@@ -127,9 +127,10 @@ impl Work {
                 has_changed |= kept.is_some() && is_current;
                 desk.proposal = proposal.map(|proposal| *proposal).or(kept).filter(|_| !is_current);
                 self.surveyed = format!("{:?}", desk.library.bind().options().rig);
-                Verdict::Checked(reasons)
+                staleness::publish(&desk.library, &reasons);
+                Status::Checked(reasons)
             }
-            Some(Err(fault)) => Verdict::Failed(format!("Cannot be baked: {fault}")),
+            Some(Err(fault)) => Status::Failed(format!("Cannot be baked: {fault}")),
             _ => return has_changed,
         };
         self.check = None;

@@ -2,11 +2,11 @@
 
 use crate::convert::{ToCore, ToEngine};
 use crate::rig;
-use glam::{Quat, Vec3};
+use glam::Quat;
 use godot::classes::{ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 use mien_face::puppet::Puppet;
-use mien_pose::head::HeadBones;
+use mien_pose::rig::Overrides;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
@@ -135,13 +135,13 @@ impl Bones {
 fn recognise(choice: &Choice) -> Option<(Puppet, [String; 3])> {
     let skeleton = rig::read_skeleton(&choice.skeleton).ok()?;
     let [head, left, right] = choice.names.each_ref().map(|name| skeleton.find(&name.to_string()));
-    let to_world = choice.skeleton.get_global_transform().to_core();
-    let up = if to_world.is_finite() { to_world.rotation.conjugate() * Vec3::Y } else { Vec3::Y };
-    let bones = HeadBones::recognise(&skeleton, head, up)?;
+    let reading =
+        rig::read_rig(&choice.skeleton, &skeleton, Overrides { head, ..Overrides::default() });
+    let bones = reading.head.as_ref()?;
     let eyes = [(left, bones.left_eye), (right, bones.right_eye)];
     let eyes = eyes.map(|(named, found)| named.or(found.map(|eye| eye.bone)));
     let name = |bone: Option<usize>| bone.map_or("", |bone| skeleton.name(bone)).to_owned();
     let driven_eyes = eyes.map(|eye| eye.filter(|_| choice.with_eyes));
-    let puppet = Puppet::new(&skeleton, &bones, choice.with_head, driven_eyes);
-    Some((puppet, [Some(bones.head), eyes[0], eyes[1]].map(name)))
+    let puppet = Puppet::new(&skeleton, bones, reading.frame(), choice.with_head, driven_eyes);
+    Some((puppet, [Some(bones.bone), eyes[0], eyes[1]].map(name)))
 }

@@ -90,8 +90,7 @@ impl ICharacterBody3D for MMCharacter {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let has_query =
-            !super::library::files::descendants::<MMQuery>(&self.to_gd().upcast()).is_empty();
+        let has_query = !crate::tree::descendants::<MMQuery>(&self.to_gd().upcast()).is_empty();
         let cure = "Nothing animates it. Add an MMQuery under the Skeleton3D of its model.";
         (!has_query).then(|| GString::from(cure)).into_iter().collect()
     }

@@ -1,44 +1,38 @@
 //! The engine's side of a bake: gathering its input, and finishing it on the main thread.
 
 use super::files::{self, NamedAnimations};
+use super::nodes::Surroundings;
 use super::tracks::Reader;
 use super::{MMClip, MMFeature, MMLibrary, strings};
 use crate::convert::{ToCore, ToEngine};
-use crate::rig::read_skeleton;
+use crate::rig::read_model;
 use godot::classes::{Animation, Skeleton3D};
 use godot::global::var_to_bytes_with_objects;
 use godot::prelude::*;
 use mien_motion::bake::{self, BakeInput, BakeOptions, CustomFrame, Draft, Progress, RigOverrides};
-use mien_motion::data::{Database, Fingerprint, Report};
+use mien_motion::data::{Database, Fingerprint};
 use mien_motion::features::{Feature, FeatureKind};
 use mien_motion::library::Library;
-use mien_motion::source::ClipSettings;
+use mien_motion::source::{ClipSettings, Model};
 use mien_pose::{Skeleton, Transform};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
+const ADD_A_SKELETON: &str = "Motion is matched on bones, so add an armature to the model and skin \
+    it, or set rig to a model that has one.";
+
 /// A skeleton, read once so that its node need not be kept.
 #[derive(Clone)]
 pub struct RigSource {
-    pub skeleton: Skeleton,
-    motion_scale: f32,
-    pub node_scale: f32,
+    pub model: Model,
+    surroundings: Surroundings,
     node: Option<InstanceId>,
 }
 
 impl RigSource {
     pub fn of(node: &Gd<Skeleton3D>) -> Result<Self, String> {
-        let spatial = std::iter::successors(Some(node.clone().upcast::<Node3D>()), |node| {
-            node.get_parent()?.try_cast().ok()
-        });
-        let node_scale = spatial.map(|node| node.get_scale().y.abs()).product();
-        let skeleton = read_skeleton(node).map_err(|error| format!("{error}."))?;
-        Ok(Self {
-            skeleton,
-            motion_scale: node.get_motion_scale(),
-            node_scale,
-            node: Some(node.instance_id()),
-        })
+        let model = read_model(node).map_err(|error| format!("{error}."))?;
+        Ok(Self { model, surroundings: Surroundings::of(node), node: Some(node.instance_id()) })
     }
 }
 
@@ -46,7 +40,6 @@ impl RigSource {
 pub struct BakeContext {
     rig: RigSource,
     cues: Array<VarDictionary>,
-    warnings: Vec<String>,
 }
 
 /// A bake's input, with clips still to be read.
@@ -61,8 +54,9 @@ impl Gathering {
     pub fn read_clip(&mut self) -> bool {
         let Some((name, animation, settings)) = self.unread.pop_front() else { return false };
         let BakeContext { rig, cues, .. } = &self.context;
-        let mut reader =
-            Reader { skeleton: &rig.skeleton, motion_scale: rig.motion_scale, cues: cues.clone() };
+        let Model { skeleton, motion_scale, .. } = &rig.model;
+        let (surroundings, motion_scale) = (&rig.surroundings, *motion_scale);
+        let mut reader = Reader { skeleton, surroundings, motion_scale, cues: cues.clone() };
         let mut clip = reader.read(&name, &animation);
         (clip.is_chosen, clip.settings) = (settings.is_some(), settings.unwrap_or_default());
         self.input.clips.push(clip);
@@ -77,17 +71,6 @@ impl Gathering {
     pub fn finish(mut self) -> (BakeInput, BakeContext) {
         while self.read_clip() {}
         (self.input, self.context)
-    }
-}
-
-impl BakeContext {
-    /// Adds what only the engine's side knows.
-    pub fn annotator(&self) -> impl FnOnce(&mut Report) + Send + use<> {
-        let (motion_scale, warnings) = (self.rig.motion_scale, self.warnings.clone());
-        move |report| {
-            report.motion_scale = motion_scale;
-            report.warnings.extend(warnings);
-        }
     }
 }
 
@@ -121,8 +104,7 @@ impl MMLibrary {
     pub fn rig_from_files(&self) -> Result<Option<RigSource>, String> {
         let path = self.rig_link.path();
         if !path.is_empty() {
-            let missing =
-                || format!("rig \"{path}\" has no Skeleton3D. Set rig to the character's model.");
+            let missing = || format!("rig \"{path}\" has no Skeleton3D. {ADD_A_SKELETON}");
             return files::with_skeleton(&path, RigSource::of)?.ok_or_else(missing)?.map(Some);
         }
         for (path, _) in files::expand(&self.source_links)
@@ -134,6 +116,19 @@ impl MMLibrary {
             }
         }
         Ok(None)
+    }
+
+    /// Why there is no skeleton to bake for. `other_cure` is how the caller can give one.
+    pub fn no_skeleton(&self, other_cure: &str) -> String {
+        let is_model = |file: &(GString, bool)| files::is_scene(&file.0);
+        match files::expand(&self.source_links).into_iter().find(is_model) {
+            Some((path, _)) => {
+                format!("it has no skeleton, as \"{path}\" has no Skeleton3D. {ADD_A_SKELETON}")
+            }
+            None => {
+                format!("it has no skeleton. {other_cure}, or set rig to the character's model.")
+            }
+        }
     }
 
     pub fn clip_named(&self, name: &str) -> Option<Gd<MMClip>> {
@@ -173,15 +168,9 @@ impl MMLibrary {
             )
         };
         let (warnings, cues) = (unknown.take(1).map(warning).collect(), Array::new());
-        let (skeleton, options) = (rig.skeleton.clone(), self.options());
-        let input = BakeInput {
-            skeleton,
-            skeleton_scale: rig.node_scale,
-            clips: Vec::new(),
-            features,
-            options,
-        };
-        Ok(Gathering { unread: clips, input, context: BakeContext { rig, cues, warnings } })
+        let (model, options) = (rig.model.clone(), self.options());
+        let input = BakeInput { model, clips: Vec::new(), features, options, warnings };
+        Ok(Gathering { unread: clips, input, context: BakeContext { rig, cues } })
     }
 
     pub fn options(&self) -> BakeOptions {
@@ -212,7 +201,10 @@ impl MMLibrary {
     pub fn bake_now(this: &mut Gd<Self>, skeleton: Option<Gd<Skeleton3D>>) -> Result<(), String> {
         let rig = match skeleton {
             Some(skeleton) => RigSource::of(&skeleton)?,
-            None => this.bind().rig_from_files()?.ok_or("it has no skeleton. Pass a Skeleton3D to bake, or set rig to the character's model.")?,
+            None => this
+                .bind()
+                .rig_from_files()?
+                .ok_or_else(|| this.bind().no_skeleton("Pass a Skeleton3D to bake"))?,
         };
         let (input, context) = this.bind().gather(rig)?;
         let draft = bake::in_parallel(|| input.bake(&Progress::default()))
@@ -226,7 +218,7 @@ impl MMLibrary {
         mut draft: Draft,
         context: BakeContext,
     ) -> Result<(), String> {
-        let metres = draft.rig().unit() * context.rig.node_scale;
+        let metres = draft.rig().unit() * context.rig.model.scale;
         for place in draft.custom_features() {
             let feature = this
                 .bind()
@@ -240,9 +232,7 @@ impl MMLibrary {
             };
             draft.measure_custom(place, measure).map_err(|error| error.to_string())?;
         }
-        let mut database = draft.finish().map_err(|error| error.to_string())?;
-        context.annotator()(&mut database.report);
-        let library = bake::in_parallel(|| Library::new(Arc::new(database), &[]));
+        let library = bake::in_parallel(|| draft.finish()).map_err(|error| error.to_string())?;
         Self::adopt_bake(this, library, context);
         Ok(())
     }
@@ -257,6 +247,7 @@ impl MMLibrary {
         own.database = Some(library.database.clone());
         own.runtime = Mutex::new(Some((Arc::new(library), 0)));
         own.unreadable.clear();
+        own.found_stale.clear();
         super::note_change();
         drop(own);
         this.emit_changed();
@@ -267,7 +258,7 @@ impl MMLibrary {
         let Some(database) = &self.database else { return vec!["it has not been baked".into()] };
         let compare = || -> Result<Vec<String>, String> {
             let (input, context) = self.gather(self.rig_to_compare(skeleton, database)?)?;
-            let now = bake::in_parallel(|| input.fingerprint(&database.rig));
+            let now = bake::in_parallel(|| input.fingerprint(&database.rig, database.baker));
             Ok(self.changes(database, now, &context))
         };
         compare().unwrap_or_else(|error| vec![error])
@@ -287,13 +278,16 @@ impl MMLibrary {
                     skeleton.bones().iter().map(|bone| bone.name.clone()).collect::<Vec<_>>()
                 };
                 !self.rig_link.path().is_empty()
-                    || bones(&rig.skeleton) == bones(&database.rig.skeleton)
+                    || bones(&rig.model.skeleton) == bones(&database.rig.skeleton)
             }),
         };
         Ok(rig.unwrap_or_else(|| RigSource {
-            skeleton: database.rig.skeleton.clone(),
-            motion_scale: database.report.motion_scale,
-            node_scale: database.report.skeleton_scale,
+            model: Model {
+                scale: database.report.skeleton_scale,
+                motion_scale: database.report.motion_scale,
+                ..Model::bare(database.rig.skeleton.clone())
+            },
+            surroundings: Surroundings::default(),
             node: None,
         }))
     }
@@ -308,6 +302,10 @@ impl MMLibrary {
         let has_clips = self.animations.is_some() || !self.source_links.is_empty();
         if !has_clips {
             now.clips.clone_from(&database.fingerprint.clips);
+        }
+        // The first baker split a mirrored rest in another way.
+        if context.rig.model.skeleton.is_like(&database.rig.skeleton) {
+            now.rig = database.fingerprint.rig;
         }
         let mut changes = database.fingerprint.changes(&now);
         if has_clips && changes.is_empty() && !are_same(&context.cues, &self.cues) {

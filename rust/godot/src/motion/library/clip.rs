@@ -5,13 +5,13 @@ use crate::convert::{Lenient, ToCore};
 use godot::classes::IResource;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
+use mien_motion::role::Role;
 use mien_motion::source::{ClipRange, ClipSettings};
 
 /// Optional settings for one animation of an [MMLibrary].
 ///
 /// An animation with no MMClip is baked with these defaults, unless it is one of the attacks,
-/// falls and gestures that come with a character's in-place loops. An enabled MMClip always
-/// brings its animation in.
+/// falls and gestures that come with a character. An enabled MMClip always brings its animation in.
 #[derive(GodotClass)]
 #[class(init, tool, base = Resource)]
 pub struct MMClip {
@@ -22,6 +22,10 @@ pub struct MMClip {
     #[export]
     #[init(val = true)]
     pub enabled: bool,
+    /// The part that it plays: one of the `ROLE_` constants. The bake report gives the role that
+    /// [constant ROLE_AUTO] finds, and why.
+    #[export(enum = (Auto, Idle, Fidget, Gait, Transition, Take, Jump, Fall, Land, Action))]
+    pub role: i32,
     /// Whether it repeats. [constant MODE_AUTO] says yes when the animation is marked as a loop,
     /// or ends as it began.
     #[export(enum = (Auto, On, Off))]
@@ -79,6 +83,50 @@ impl MMClip {
     #[constant]
     pub const MODE_OFF: i32 = 2;
 
+    /// Leaves the role to the bake.
+    #[constant]
+    pub const ROLE_AUTO: i32 = 0;
+    /// What the character stands in.
+    #[constant]
+    pub const ROLE_IDLE: i32 = 1;
+    /// Another idle. It plays only when its tag is asked for.
+    #[constant]
+    pub const ROLE_FIDGET: i32 = 2;
+    /// A cycle that travels, such as a walk. Its speed is guessed if it cannot be measured.
+    #[constant]
+    pub const ROLE_GAIT: i32 = 3;
+    /// A start, a stop or a turn.
+    #[constant]
+    pub const ROLE_TRANSITION: i32 = 4;
+    /// Free motion, as capture is. All of it is matched.
+    #[constant]
+    pub const ROLE_TAKE: i32 = 5;
+    /// A jump. Its flight plays while the body is in the air.
+    #[constant]
+    pub const ROLE_JUMP: i32 = 6;
+    /// All of it plays while the body is in the air.
+    #[constant]
+    pub const ROLE_FALL: i32 = 7;
+    /// A landing. It plays only when its tag is asked for.
+    #[constant]
+    pub const ROLE_LAND: i32 = 8;
+    /// The same as [member action].
+    #[constant]
+    pub const ROLE_ACTION: i32 = 9;
+
+    pub fn role_constant(role: Role) -> i32 {
+        Self::ROLE_IDLE + role as i32
+    }
+
+    /// None for [`Self::ROLE_AUTO`], and for a number that is no role.
+    pub fn stated_role(&self) -> Option<Role> {
+        Role::ALL.into_iter().find(|role| Self::role_constant(*role) == self.role)
+    }
+
+    pub fn is_action(&self) -> bool {
+        self.action || self.stated_role().is_some_and(Role::is_on_request)
+    }
+
     #[func]
     fn set_ranges(&mut self, ranges: AnyArray) {
         self.ranges.assign(&ranges, "MMClip.ranges", "MMClipRange resources");
@@ -87,13 +135,14 @@ impl MMClip {
     pub fn settings(&self) -> ClipSettings {
         let stated = |mode: i32| (mode != Self::MODE_AUTO).then_some(mode == Self::MODE_ON);
         ClipSettings {
-            looping: stated(self.looping).or(self.action.then_some(false)),
-            mirror: stated(self.mirror).or(self.action.then_some(false)),
+            looping: stated(self.looping).or(self.is_action().then_some(false)),
+            mirror: stated(self.mirror).or(self.is_action().then_some(false)),
             speed: self.speed,
             ground_velocity: (self.ground_velocity != Vector3::ZERO)
                 .then(|| self.ground_velocity.to_core()),
             cost_bias: self.cost_bias,
             is_action: self.action,
+            role: self.stated_role(),
             tags: strings(&self.tags),
             ranges: self
                 .ranges

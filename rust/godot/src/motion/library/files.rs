@@ -1,5 +1,6 @@
 //! The files that a library names, and the animations and skeleton in them.
 
+use crate::tree::descendants;
 use godot::classes::{
     Animation, AnimationLibrary, AnimationMixer, DirAccess, PackedScene, ResourceLoader,
     ResourceUid, Skeleton3D,
@@ -96,7 +97,7 @@ pub fn load_animations(
         let found = animations_in(load(&path)?);
         if found.is_empty() && is_named {
             return Err(format!(
-                "source \"{path}\" has no animations. Remove it from sources, or import it with them."
+                "source \"{path}\" has no animations. Import it with them, or set rig to it and put files with an idle and a walk in sources."
             ));
         }
         let (stem, is_single) = (path.get_file().get_basename().to_string(), found.len() == 1);
@@ -108,6 +109,10 @@ pub fn load_animations(
         }
     }
     Ok(all)
+}
+
+pub fn is_scene(path: &GString) -> bool {
+    load(path).is_ok_and(|resource| resource.is_class("PackedScene"))
 }
 
 fn load(path: &GString) -> Result<Gd<Resource>, String> {
@@ -159,13 +164,4 @@ fn with_instance<T>(scene: &Gd<PackedScene>, read: impl FnOnce(&Gd<Node>) -> T) 
     let result = read(&root);
     root.free();
     Some(result)
-}
-
-/// The nodes of a class at or below `root`.
-pub fn descendants<T: Inherits<Node>>(root: &Gd<Node>) -> Vec<Gd<T>> {
-    let below = root.find_children_ex("*").type_(&T::class_id().to_gstring()).owned(false).done();
-    std::iter::once(root.clone())
-        .chain(below.iter_shared())
-        .filter_map(|node| node.try_cast().ok())
-        .collect()
 }

@@ -5,6 +5,7 @@ pub mod choices;
 mod clip;
 mod feature;
 pub mod files;
+mod nodes;
 pub mod report;
 pub mod saver;
 mod tracks;
@@ -24,6 +25,7 @@ use mien_motion::digest::Digestible;
 use mien_motion::features;
 use mien_motion::library::Library;
 use mien_motion::search::Request;
+use mien_motion::trial;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -137,6 +139,8 @@ pub struct MMLibrary {
     runtime: Mutex<Option<(Arc<Library>, u64)>>,
     /// A bake that could not be read. It is kept, so that saving loses nothing.
     unreadable: PackedByteArray,
+    /// Why the editor last found it stale.
+    pub found_stale: Vec<String>,
     last_skeleton: Option<InstanceId>,
     base: Base<Resource>,
 }
@@ -154,7 +158,8 @@ impl IResource for MMLibrary {
 #[godot_api]
 impl MMLibrary {
     /// Bakes the clips for `skeleton`, or for [member rig] if that is `null`. On failure it logs
-    /// why and keeps the previous bake.
+    /// why and keeps the previous bake. A bake that plays badly is kept, with a warning: see `verdict`
+    /// in [method get_bake_report].
     #[func(gd_self)]
     fn bake(mut this: Gd<Self>, skeleton: Option<Gd<Skeleton3D>>) -> Error {
         let Err(reason) = Self::bake_now(&mut this, skeleton) else { return Error::OK };
@@ -181,11 +186,16 @@ impl MMLibrary {
         self.stale_reasons(None).iter().map(GString::from).collect()
     }
 
-    /// What the bake found and made: `frames`, `columns` (their names), `memory` (bytes), `seconds`,
-    /// `root_bone` (empty when made from the hips), `hips_bone`, `foot_bones`, `mirror_pairs`,
-    /// `up_axis`, `forward_axis`, `leg_length`, `tags`, `warnings` and `clips`. Each clip has
-    /// `animation`, `used`, `length`, `loop`, `in_place`, `speed`, `velocity`, `lift` and `notes`.
-    /// It is empty before a bake.
+    /// What the bake found and made. It is empty before a bake.
+    ///
+    /// `verdict` is `"good"`, `"poor"` or `"broken"`, and `trial` has the figures behind it. The rest
+    /// is `frames`, `columns` (their names), `memory` (bytes), `seconds`, `baker` (which rises as
+    /// bakes get better), `root_bone` (empty when made from the hips), `hips_bone`, `foot_bones`,
+    /// `mirror_pairs`, `up_axis`, `forward_axis`, `leg_length`, `tags`, `warnings` and `clips`.
+    ///
+    /// Each clip has `animation`, `used`, `length`, `loop`, `in_place`, `speed`, `velocity`, `lift`
+    /// and `notes`. From baker 2 on, it also has `role` (an [MMClip] constant), `reason`,
+    /// `speed_is_guess`, and `style`: the tag that an alternative waits for.
     #[func]
     fn get_bake_report(&self) -> VarDictionary {
         self.runtime().map(|library| report::bake_report(&library)).unwrap_or_default()
@@ -336,8 +346,18 @@ impl MMLibrary {
 
     /// The index is built now, while a game is loading, and not on its first frame.
     fn install(&mut self, database: Option<Database>) {
-        (self.database, self.runtime) = (database.map(Arc::new), Mutex::default());
+        // A bake from before there were trials has one now, so that every report has a verdict.
+        let tried = |database: Database| match database.report.trial {
+            Some(_) => (Arc::new(database), None),
+            None => {
+                let library = in_parallel(|| trial::conclude(database, Default::default(), |_| ()));
+                (library.database.clone(), Some((Arc::new(library), 0)))
+            }
+        };
+        let (database, runtime) = database.map(tried).unzip();
+        (self.database, self.runtime) = (database, Mutex::new(runtime.flatten()));
         self.unreadable.clear();
+        self.found_stale.clear();
         note_change();
         self.runtime();
     }

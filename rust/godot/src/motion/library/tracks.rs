@@ -1,5 +1,6 @@
 //! Reading an Animation's bone tracks, markers and cues.
 
+use super::nodes::{Surroundings, node_names, property_of};
 use crate::convert::ToCore;
 use glam::{Quat, Vec3};
 use godot::classes::Animation;
@@ -15,6 +16,7 @@ const MOST_RESAMPLED_KEYS: f32 = 4e6;
 
 pub struct Reader<'a> {
     pub skeleton: &'a Skeleton,
+    pub surroundings: &'a Surroundings,
     pub motion_scale: f32,
     /// What each cue does, by its id.
     pub cues: Array<VarDictionary>,
@@ -25,22 +27,20 @@ impl Reader<'_> {
         let mut bones: BTreeMap<usize, BoneTrack> = BTreeMap::new();
         let enabled =
             (0..animation.get_track_count()).filter(|&track| animation.track_is_enabled(track));
+        let (mut bone_tracks, mut nodes) = (Vec::new(), Vec::<(Vec<String>, usize)>::new());
         for track in enabled.clone() {
-            let (path, kind) = (animation.track_get_path(track), animation.track_get_type(track));
-            let is_transform =
-                [TrackType::POSITION_3D, TrackType::ROTATION_3D, TrackType::SCALE_3D]
-                    .contains(&kind);
-            let bone = self.skeleton.find(&path.get_concatenated_subnames().to_string());
-            let Some(bone) =
-                bone.filter(|_| is_transform && animation.track_get_key_count(track) > 0)
-            else {
-                continue;
-            };
-            self.read_track(
-                animation,
-                track,
-                bones.entry(bone).or_insert_with(|| BoneTrack { bone, ..BoneTrack::default() }),
-            );
+            let Some((node, bone)) = self.bone_of(animation, track) else { continue };
+            match nodes.iter_mut().find(|known| known.0 == node) {
+                Some(known) => known.1 += 1,
+                None => nodes.push((node.clone(), 1)),
+            }
+            bone_tracks.push((track, node, bone));
+        }
+        let own = self.surroundings.own_among(&nodes);
+        for (track, _, bone) in bone_tracks.into_iter().filter(|track| own.contains(&track.1)) {
+            let keys =
+                bones.entry(bone).or_insert_with(|| BoneTrack { bone, ..BoneTrack::default() });
+            self.read_track(animation, track, keys);
         }
         let marker = |name: &GString| Marker {
             name: name.to_string(),
@@ -48,13 +48,27 @@ impl Reader<'_> {
         };
         SourceClip {
             name: name.into(),
+            own_name: animation.get_name().to_string(),
             length: animation.get_length(),
             marked_looping: animation.get_loop_mode() == LoopMode::LINEAR,
+            is_ping_pong: animation.get_loop_mode() == LoopMode::PINGPONG,
+            node_motion: own
+                .first()
+                .and_then(|names| self.surroundings.node_motion(animation, names)),
             tracks: bones.into_values().collect(),
             markers: animation.get_marker_names().as_slice().iter().map(marker).collect(),
             cues: enabled.flat_map(|track| self.read_cues(animation, track)).collect(),
             ..SourceClip::default()
         }
+    }
+
+    /// The node and the bone that a track moves, if this skeleton has a bone of that name.
+    fn bone_of(&self, animation: &Gd<Animation>, track: i32) -> Option<(Vec<String>, usize)> {
+        let kinds = [TrackType::POSITION_3D, TrackType::ROTATION_3D, TrackType::SCALE_3D];
+        let has_keys = kinds.contains(&animation.track_get_type(track))
+            && animation.track_get_key_count(track) > 0;
+        let path = has_keys.then(|| animation.track_get_path(track))?;
+        Some((node_names(&path), self.skeleton.find(&property_of(&path))?))
     }
 
     fn read_track(&self, animation: &Gd<Animation>, track: i32, bone: &mut BoneTrack) {

@@ -4,6 +4,7 @@
 
 use super::MMQuery;
 use super::agent::Agent;
+use super::sounds;
 use crate::convert::ToEngine;
 use crate::motion::debug;
 use crate::motion::library::report::describe_moment;
@@ -86,7 +87,7 @@ fn fire(cue: &VarDictionary, skeleton: &Gd<Skeleton3D>) -> Option<()> {
     let path: NodePath = cue.get("node")?.try_to().ok()?;
     let stream = cue.get("stream");
     let method = match &stream {
-        Some(_) => "play".into(),
+        Some(_) => "get_stream_playback".into(),
         None => StringName::from(&cue.get("method")?.stringify()),
     };
     // The track's path starts from some node above the skeleton.
@@ -95,9 +96,12 @@ fn fire(cue: &VarDictionary, skeleton: &Gd<Skeleton3D>) -> Option<()> {
         .filter_map(|root| root.get_node_or_null(&path))
         .find(|node| node.has_method(&method))?;
     match stream {
-        Some(stream) => {
-            target.call_deferred("set_stream", &[stream]);
-            target.call_deferred(&method, &[cue.get("start_offset")?]);
+        Some(_) => {
+            let (player, key) = (target.instance_id(), cue.clone());
+            let play = move |_: &[&Variant]| {
+                Gd::try_from_instance_id(player).ok().and_then(|player| sounds::play(player, &key));
+            };
+            Callable::from_fn("play_sound", play).call_deferred(&[]);
         }
         None => {
             let arguments: Vec<Variant> =

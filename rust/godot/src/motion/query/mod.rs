@@ -14,6 +14,7 @@ mod frame;
 mod input;
 mod path;
 mod saving;
+mod sounds;
 mod tick;
 mod tree;
 mod warnings;

@@ -67,7 +67,7 @@ pub fn link_bones(rig: &Rig, skeleton: &Gd<Skeleton3D>) -> Result<Vec<Option<i32
     let find =
         |bone: &mien_pose::Bone| Some(skeleton.find_bone(&bone.name)).filter(|index| *index >= 0);
     let links: Vec<Option<i32>> = baked.bones().iter().map(find).collect();
-    let feet = rig.legs.iter().map(|leg| leg.bones.toe).chain([rig.hips]);
+    let feet = rig.legs.iter().flat_map(|leg| leg.bones.bones()).chain([rig.hips]);
     for bone in feet.flat_map(|toe| baked.lineage(toe)) {
         let name = baked.name(bone);
         let index = links[bone].ok_or_else(|| format!("this one has no bone \"{name}\""))?;
@@ -97,7 +97,7 @@ impl Writer {
             .lists()
             .map(|list| list.iter().copied().filter(below_top).filter_map(link).collect());
         let bones = (0..links.len()).filter(below_top).filter_map(link).collect();
-        let tops = rig.top_bones().filter_map(link).collect();
+        let tops = rig.skeleton.top_bones().filter_map(link).collect();
         let parts = Parts { bones, tops, rotations, translations, scales }.shared();
         Self { parts, still: StillBones::Pending }
     }

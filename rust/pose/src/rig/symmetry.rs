@@ -1,5 +1,6 @@
 //! Pairing a skeleton's left and right bones, by name where it can and by shape elsewhere.
 
+use crate::statistics::{largest, percentile};
 use crate::{Skeleton, names};
 use glam::Vec3;
 
@@ -9,6 +10,20 @@ pub struct Symmetry {
     /// The unit normal of the plane of symmetry, of either sign.
     pub lateral: Vec3,
 }
+
+impl Symmetry {
+    /// How far nearly all of the pairs are from mirror images, as a share of the widest.
+    pub fn skew(&self, positions: &[Vec3]) -> f32 {
+        let gaps = self.twins.iter().zip(positions).map(|(&twin, &own)| own - positions[twin]);
+        let gaps = gaps.filter(|gap| *gap != Vec3::ZERO);
+        let skew = percentile(gaps.clone().map(|gap| gap.cross(self.lateral).length()), 0.9);
+        skew.unwrap_or(0.0) / largest(gaps.map(Vec3::length)).max(1e-12)
+    }
+}
+
+/// Twins' branches differ in length by less than this share. Those made by mirroring agree closely.
+const ALIKE: f32 = 0.25;
+const MIRRORED: f32 = 0.03;
 
 /// A bone with all that hangs below it.
 #[derive(Clone, Copy)]
@@ -28,10 +43,13 @@ struct Pairing<'a> {
     skeleton: &'a Skeleton,
     branches: Vec<Branch>,
     lateral: Option<Vec3>,
+    /// The most that siblings may differ in length, as a share.
+    length_gap: f32,
 }
 
-/// `positions` are the joints in the skeleton's space. None when no limbs come in pairs.
-pub fn find(skeleton: &Skeleton, positions: &[Vec3]) -> Option<Symmetry> {
+/// `positions` are the joints in the skeleton's space. `usual` is the scene's X, which serves
+/// where no long limbs give the plane. None when nothing comes in pairs.
+pub fn find(skeleton: &Skeleton, positions: &[Vec3], usual: Option<Vec3>) -> Option<Symmetry> {
     let branch = |&position_sum| Branch { bones: 1, length: 0.0, position_sum };
     let mut branches: Vec<Branch> = positions.iter().map(branch).collect();
     for &bone in skeleton.order().iter().rev() {
@@ -43,18 +61,26 @@ pub fn find(skeleton: &Skeleton, positions: &[Vec3]) -> Option<Symmetry> {
         }
     }
     // Whole limbs give the plane, and the plane then tells small bones apart.
-    let mut pairing = Pairing { skeleton, branches, lateral: None };
-    let mut across = Vec3::ZERO;
-    for (bone, twin) in pairing.pair_all().into_iter().enumerate() {
-        let gap = positions[bone] - positions[twin];
-        across += if gap.dot(across) < 0.0 { -gap } else { gap };
-    }
-    let lateral = across.try_normalize()?;
-    pairing.lateral = Some(lateral);
-    Some(Symmetry { twins: pairing.pair_all(), lateral })
+    let mut pairing = Pairing { skeleton, branches, lateral: None, length_gap: MIRRORED };
+    let mut lateral = pairing.plane(positions).or(usual);
+    pairing.length_gap = ALIKE;
+    lateral = lateral.or_else(|| pairing.plane(positions)).or(Some(Vec3::X));
+    pairing.lateral = lateral;
+    let twins = pairing.pair_all();
+    let has_pairs = twins.iter().enumerate().any(|(bone, &twin)| bone != twin);
+    lateral.filter(|_| has_pairs).map(|lateral| Symmetry { twins, lateral })
 }
 
 impl Pairing<'_> {
+    fn plane(&self, positions: &[Vec3]) -> Option<Vec3> {
+        let mut across = Vec3::ZERO;
+        for (bone, twin) in self.pair_all().into_iter().enumerate() {
+            let gap = positions[bone] - positions[twin];
+            across += if gap.dot(across) < 0.0 { -gap } else { gap };
+        }
+        across.try_normalize()
+    }
+
     fn pair_all(&self) -> Vec<usize> {
         let skeleton = self.skeleton;
         let mut twins: Vec<usize> = (0..skeleton.bone_count()).collect();
@@ -95,7 +121,8 @@ impl Pairing<'_> {
         let same_side = names::side(name_a).is_some() && names::side(name_a) == names::side(name_b);
         let length_gap = (a.length - b.length).abs() / a.length.max(b.length).max(1e-12);
         // A socket for a weapon may hang on one side only.
-        let is_alike = a.bones.abs_diff(b.bones) <= a.bones.min(b.bones) / 3 && length_gap < 0.25;
+        let is_alike =
+            a.bones.abs_diff(b.bones) <= a.bones.min(b.bones) / 3 && length_gap < self.length_gap;
         if same_side || are_siblings && !is_alike {
             return None;
         }

@@ -28,3 +28,19 @@ pub fn mean_rotation(values: impl Iterator<Item = Quat>) -> Quat {
 pub fn largest(values: impl Iterator<Item = f32>) -> f32 {
     values.fold(0.0, f32::max)
 }
+
+pub fn smallest(values: impl Iterator<Item = f32>) -> f32 {
+    values.fold(f32::MAX, f32::min)
+}
+
+/// Part by part. Zero when there are none.
+pub fn median_vector(values: impl Iterator<Item = Vec3> + Clone) -> Vec3 {
+    let median = |part| percentile(values.clone().map(|value| value[part]), 0.5).unwrap_or(0.0);
+    Vec3::new(median(0), median(1), median(2))
+}
+
+/// The first of the items that cost least.
+pub fn cheapest<T>(items: impl Iterator<Item = T>, cost: impl Fn(&T) -> f32) -> Option<T> {
+    let costed = items.map(|item| (cost(&item), item));
+    costed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+}

@@ -1,0 +1,74 @@
+//! Reading a Skeleton3D, its scene and its meshes.
+
+mod scene;
+mod skin;
+
+pub use scene::{lineage, model_root};
+
+use crate::convert::ToCore;
+use godot::classes::Skeleton3D;
+use godot::prelude::*;
+use mien_motion::source::Model;
+use mien_pose::rig::{Evidence, Overrides, Reading, Scene};
+use mien_pose::{Bone, Skeleton, SkeletonError, Transform};
+use std::collections::VecDeque;
+use std::sync::{Mutex, PoisonError};
+
+/// Reading a rig takes milliseconds, which a crowd should pay once.
+static READINGS: Mutex<VecDeque<(Question, Reading)>> = Mutex::new(VecDeque::new());
+const READINGS_KEPT: usize = 16;
+
+#[derive(PartialEq)]
+struct Question {
+    skeleton: Skeleton,
+    scene: Option<Scene>,
+    /// Meshes on the same bones in the same scene are taken to be alike.
+    mesh_count: usize,
+    stated: Overrides,
+}
+
+/// All that a bake needs of a skeleton.
+pub fn read_model(node: &Gd<Skeleton3D>) -> Result<Model, SkeletonError> {
+    Ok(Model {
+        skeleton: read_skeleton(node)?,
+        scene: scene::read_scene(node),
+        skin: skin::read_skin(node, &skin::worn_by(node)),
+        scale: lineage(node).map(|node| node.get_scale().y.abs()).product(),
+        motion_scale: node.get_motion_scale(),
+    })
+}
+
+/// The reading of a rig with no clips to learn from. `skeleton` is the node's.
+pub fn read_rig(node: &Gd<Skeleton3D>, skeleton: &Skeleton, stated: Overrides) -> Reading {
+    let (scene, meshes) = (scene::read_scene(node), skin::worn_by(node));
+    let question = Question { skeleton: skeleton.clone(), scene, mesh_count: meshes.len(), stated };
+    let mut known = READINGS.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, reading)) = known.iter().find(|(asked, _)| *asked == question) {
+        return reading.clone();
+    }
+    let skin = skin::read_skin(node, &meshes);
+    let (skin, stated) = (skin.as_ref(), &question.stated);
+    let reading = Reading::of(Evidence { skeleton, scene, skin, clips: &[], stated });
+    known.truncate(READINGS_KEPT - 1);
+    known.push_front((question, reading.clone()));
+    reading
+}
+
+pub fn read_skeleton(skeleton: &Gd<Skeleton3D>) -> Result<Skeleton, SkeletonError> {
+    let bone = |index: i32| Bone {
+        name: skeleton.get_bone_name(index).to_string(),
+        parent: usize::try_from(skeleton.get_bone_parent(index)).ok(),
+        rest: skeleton.get_bone_rest(index).to_core().with_one_sign(),
+    };
+    Skeleton::new((0..skeleton.get_bone_count()).map(bone).collect())
+}
+
+/// A bone's current pose, relative to its parent.
+pub fn read_bone_pose(skeleton: &Gd<Skeleton3D>, bone: usize) -> Transform {
+    let bone = bone as i32;
+    Transform {
+        translation: skeleton.get_bone_pose_position(bone).to_core(),
+        rotation: skeleton.get_bone_pose_rotation(bone).to_core(),
+        scale: skeleton.get_bone_pose_scale(bone).to_core(),
+    }
+}
