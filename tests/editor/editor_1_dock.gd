@@ -2,6 +2,9 @@
 extends "support/dock_suite.gd"
 ## From an imported model to a saved character. Each case goes on from the one before.
 
+const NOTES = 8
+const ROLE = 9
+
 
 func test_set_up_adds_a_character_and_can_be_undone():
 	if not has_real_data():
@@ -16,7 +19,8 @@ func test_set_up_adds_a_character_and_can_be_undone():
 	check_equal(Array(query().library.sources), [MODEL], "the sources")
 	check(clip_row("Walk").is_checked(0), "a walk is proposed")
 	check(not clip_row("Death01").is_checked(0), "a death is not")
-	check("In place" in clip_row("Walk").get_text(8), "the walk is in place")
+	check("In place" in clip_row("Walk").get_text(NOTES), "the walk is in place")
+	check(clip_row("Walk").get_text(ROLE).begins_with("Auto gait"), "its role")
 	check_near(clip_row("Walk").get_text(3).to_float(), 1.0, 0.3, "its measured speed")
 	await undo()
 	check_equal(scene().get_children().map(func(node): return node.name), [&"Hero"], "undone")
@@ -72,6 +76,26 @@ func test_clip_edits_make_it_stale_and_can_be_undone():
 		await undo()
 	check_equal(library.clips.size(), 0, "clips after undoing")
 	await until_status("Up to date")
+
+
+func test_a_role_is_edited_and_a_bad_bake_shows_on_the_node():
+	if not has_real_data():
+		return
+	var gaits = ["Walk", "Walk_Formal", "Jog_Fwd", "Sprint", "Crouch_Fwd", "Swim_Fwd", "Push"]
+	await select_clips(gaits)
+	await edit_cell(clip_row("Walk"), ROLE, MMClip.ROLE_ACTION)
+	var roles = query().library.clips.map(func(clip): return clip.role)
+	check_equal(roles, gaits.map(func(_gait): return MMClip.ROLE_ACTION), "the roles")
+	await until_status("Stale")
+	check("stale" in node_warnings(query()), "the node, when stale: " + node_warnings(query()))
+	await press("Bake")
+	await until_status("The bake is broken. Nothing travels")
+	check_logged("Nothing travels")
+	check("Nothing travels" in node_warnings(query()), "the node: " + node_warnings(query()))
+	await undo()
+	await undo()
+	await until_status("Up to date")
+	check_equal(node_warnings(query()), "", "the node's warnings after undoing")
 
 
 func test_weights_need_no_bake_and_overrides_do():

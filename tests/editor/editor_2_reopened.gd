@@ -153,7 +153,7 @@ func test_a_cartoon_gets_a_body_of_its_height_and_walks_at_its_own_pace():
 	var head = scene().find_child("Knight_Head").get_aabb()
 	check_near(body.get_node("CollisionShape3D").shape.height, head.end.y, 0.02, "height")
 	await bake()
-	check_near(body.walk_speed, clip_row("Walking_B").get_text(3).to_float(), 0.02, "its walk")
+	check_near(body.walk_speed, clip_row("Walking_A").get_text(3).to_float(), 0.02, "its walk")
 	check_equal(query().library.get_bake_report().warnings.size(), 0, "warnings")
 	await undo()
 	check_near(body.walk_speed, 1.4, 1e-6, "its walk after an undo")

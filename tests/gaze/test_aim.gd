@@ -1,6 +1,7 @@
 extends "cast.gd"
 ## The settled gaze is exact on any rig, with no setting but the target.
 
+const Corpus = preload("res://tests/motion/support/corpus.gd")
 const TARGETS = [[0, 0], [40, 20], [-80, -10], [80, 60], [-30, -70], [10, 84], [-60, 45]]
 
 
@@ -141,3 +142,43 @@ func test_eye_offset_moves_the_origin():
 	var origin = actor.place_of(actor.head) + actor.turn_of(actor.head) * Vector3(0, 0.2, 0.1)
 	check_near(actor.look.get_gaze_origin(), origin, 1e-4, "origin")
 	check_near(actor.look.get_gaze_direction(), origin.direction_to(point), 1e-3, "direction")
+
+
+func test_stated_axes_replace_those_found():
+	var turn = Basis(Vector3.BACK, PI / 2) * Basis(Vector3.UP, PI / 2)
+	var joints = [["a", "", Vector3.ZERO], ["b", "a", Vector3.ZERO], ["Head", "b", Vector3.BACK]]
+	var actor = Actor.new(spawn(build_model(joints, func(): return Basis(), turn)), "Head")
+	actor.up = turn * Vector3.UP
+	actor.forward = turn * Vector3.LEFT
+	actor.look.up_axis = actor.up
+	actor.look.forward_axis = actor.forward
+	_worst_miss(actor, "with stated axes")
+	check("Faces +Z, with -X up" in actor.look.rig_summary, actor.look.rig_summary)
+
+
+## Each of these faces +Z in its own scene.
+func test_downloaded_characters_with_no_clips_to_learn_from():
+	if not has_real_data():
+		return
+	var files = Corpus.MODELS.values().map(func(model): return model[0])
+	for folder in ["rigs/mesh2motion_bodies", "faces/vrm_coolbanana"]:
+		var models = Array(DirAccess.get_files_at("res://data/" + folder))
+		files += (
+			models.filter(func(file): return file.get_extension() == "glb").map(folder.path_join)
+		)
+	for file in files:
+		var model = spawn(load_model(file))
+		model.find_children("*", "AnimationPlayer").map(func(player): player.free())
+		var actor = Actor.new(model, "")
+		actor.step()
+		var head = actor.look.rig_summary.get_slice("Head: ", 1).get_slice("\n", 0)
+		actor.head = actor.skeleton.find_bone(head)
+		if actor.head < 0:
+			note("%s: %s" % [file, actor.look.rig_summary])
+			continue
+		actor.skeleton.reset_bone_poses()
+		actor.up = (actor.skeleton.global_basis.inverse() * Vector3.UP).normalized()
+		actor.forward = (actor.skeleton.global_basis.inverse() * Vector3.BACK).normalized()
+		for angles in [[0, 0], [40, 20], [-50, -10]]:
+			var point = actor.watch(angles[0], angles[1])
+			check_at_most(actor.miss(actor.head, point), 10.0, "%s at %s" % [file, angles])

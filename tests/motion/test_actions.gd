@@ -1,6 +1,9 @@
 extends "support/playing.gd"
 ## Actions, and the signals and tracks that playback fires.
 
+## The ids that a polyphonic stream gives its first two sounds.
+const VOICES = [1, 1 << 32 | 2]
+
 var _calls = []
 
 
@@ -17,7 +20,12 @@ func _rolling():
 	roll.track_insert_key(track, 1.0, {method = &"on_cue", args = ["thud"]})
 	track = roll.add_track(Animation.TYPE_AUDIO)
 	roll.track_set_path(track, "Voice")
-	roll.audio_track_insert_key(track, 1.0, AudioStreamGenerator.new())
+	var minute = AudioStreamWAV.new()
+	var silence = PackedByteArray()
+	silence.resize(60 * minute.mix_rate)
+	minute.data = silence
+	roll.audio_track_insert_key(track, 0.9, minute)
+	roll.audio_track_insert_key(track, 1.0, minute, 0.0, 58.0)
 	library.clips.append(Reference.clip("Roll_RM", {tags = ["roll"], action = true}))
 	return library
 
@@ -65,7 +73,11 @@ func test_cues_and_markers_fire_once():
 	await query.action_finished
 	await frames(30)
 	check_equal(_calls, [&"down", "thud"], "what fired")
-	check(voice.playing and voice.stream is AudioStreamGenerator, "the sound plays")
+	var sounding = func(): return VOICES.map(voice.get_stream_playback().is_stream_playing)
+	check_equal(sounding.call(), [true, true], "the sounds overlap")
+	await frames(120)
+	OS.delay_msec(300)
+	check_equal(sounding.call(), [true, false], "the second stops at its end_offset")
 	voice.stop()
 	OS.delay_msec(300)
 	check_equal(query.play_action("dance"), ERR_DOES_NOT_EXIST, "an unknown tag")

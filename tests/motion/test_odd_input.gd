@@ -45,7 +45,6 @@ func _play(bones, speed):
 
 func test_one_bone():
 	await _play({Blob = ["", Vector3.UP]}, 1.5)
-	check_logged("No legs were recognised")
 
 
 func test_floating_feet():

@@ -42,3 +42,39 @@ func undo(action = "Undo"):
 func save():
 	EditorInterface.save_scene_as(scene().scene_file_path, false)
 	await settle()
+
+
+## As the Scene dock shows them.
+func node_warnings(node):
+	var below = func(above, type): return above.find_children("*", type, true, false)
+	var scene_dock = below.call(EditorInterface.get_base_control(), "SceneTreeDock")[0]
+	var trees = below.call(scene_dock, "Tree")
+	var item = trees.filter(func(tree): return tree.is_visible_in_tree())[0].get_root()
+	while item and item.get_text(0) != node.name:
+		item = item.get_next_in_tree()
+	var tips = range(item.get_button_count(0)).map(
+		func(at): return item.get_button_tooltip_text(0, at)
+	)
+	return (
+		""
+		. join(tips.filter(func(tip): return "warning" in tip))
+		. replace("\n", " ")
+		. replace("    ", "")
+	)
+
+
+## Clicks a cell that has a menu, and picks from that.
+func edit_cell(row, column, id):
+	var table = row.get_tree()
+	table.scroll_to_item(row)
+	await frames(2)
+	for is_pressed in [true, false]:
+		var click = InputEventMouseButton.new()
+		click.button_index = MOUSE_BUTTON_LEFT
+		click.pressed = is_pressed
+		click.position = table.global_position + table.get_item_area_rect(row, column).get_center()
+		table.get_viewport().push_input(click, true)
+	var menu = table.find_children("*", "PopupMenu", false, false)[0]
+	menu.id_pressed.emit(id)
+	menu.hide()
+	await settle()
