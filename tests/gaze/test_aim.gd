@@ -146,7 +146,7 @@ func test_eye_offset_moves_the_origin():
 
 func test_stated_axes_replace_those_found():
 	var turn = Basis(Vector3.BACK, PI / 2) * Basis(Vector3.UP, PI / 2)
-	var joints = [["a", "", Vector3.ZERO], ["b", "a", Vector3.ZERO], ["Head", "b", Vector3.BACK]]
+	var joints = BODY.slice(0, 5)
 	var actor = Actor.new(spawn(build_model(joints, func(): return Basis(), turn)), "Head")
 	actor.up = turn * Vector3.UP
 	actor.forward = turn * Vector3.LEFT
@@ -173,8 +173,7 @@ func test_downloaded_characters_with_no_clips_to_learn_from():
 		actor.step()
 		var head = actor.look.rig_summary.get_slice("Head: ", 1).get_slice("\n", 0)
 		actor.head = actor.skeleton.find_bone(head)
-		if actor.head < 0:
-			note("%s: %s" % [file, actor.look.rig_summary])
+		if not check(actor.head >= 0, "%s has a head: %s" % [file, actor.look.rig_summary]):
 			continue
 		actor.skeleton.reset_bone_poses()
 		actor.up = (actor.skeleton.global_basis.inverse() * Vector3.UP).normalized()

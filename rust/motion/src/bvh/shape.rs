@@ -8,6 +8,8 @@ use mien_pose::Transform;
 const SPAN_PER_HEIGHT: f32 = 1.4;
 const TYPICAL_HEIGHT: f32 = 1.75;
 const PLAUSIBLE_HEIGHTS: std::ops::Range<f32> = 1.3..2.2;
+/// As shares of the body's height.
+const ON_THE_FLOOR: std::ops::Range<f32> = -0.06..0.15;
 /// In metres: the metric units, the foot, the inch, and the inch over 0.45 of ASF skeletons.
 const UNITS: [f32; 7] = [1.0, 0.1, 0.01, 0.001, 0.3048, 0.0254, 0.0254 / 0.45];
 
@@ -65,5 +67,5 @@ pub fn stands_along(axis: usize, joints: &[Joint], pose: &[Transform]) -> bool {
 
 /// Whether the body's lowest joint is on the plane y = 0, and not through it or far above.
 pub fn is_on_the_floor(joints: &[Joint], pose: &[Transform]) -> bool {
-    (-0.03..0.15).contains(&(bounds(joints, pose).0.y * SPAN_PER_HEIGHT / span(joints)))
+    ON_THE_FLOOR.contains(&(bounds(joints, pose).0.y * SPAN_PER_HEIGHT / span(joints)))
 }

@@ -9,7 +9,7 @@ use glam::{Mat3, Quat, Vec3};
 use mien_pose::Transform;
 use mien_pose::ik::arc;
 use mien_pose::names::{self, Side};
-use mien_pose::statistics::{cheapest, mean_rotation};
+use mien_pose::statistics::{cheapest, mean_rotation, mean_vector};
 
 /// A foot slopes down to its toe, which lies flat.
 const FOOT: Vec3 = Vec3::new(0.0, -0.45, 0.89);
@@ -17,6 +17,10 @@ const FOOT: Vec3 = Vec3::new(0.0, -0.45, 0.89);
 const TWINS: f32 = 0.15;
 /// A first bone shorter than this share of its limb only joins it to the trunk.
 const SOCKET_SHARE: f32 = 0.17;
+/// A bend of this much tells as much of a limb's front as the way that it is held.
+const TELLING_BEND: f32 = 0.5; // rad
+/// The cosine under which an axis lies across a bone.
+const ACROSS: f32 = 0.7;
 
 struct Builder<'a> {
     joints: &'a [Joint],
@@ -91,20 +95,41 @@ impl Builder<'_> {
             pair.rotate_left(usize::from(side == Side::Right));
         }
         self.set_fork(hips, &legs, &spine)?;
-        spine[..spine.len() - 1].iter().for_each(|&joint| self.aim(joint, Vec3::Y, None));
+        spine[..spine.len() - 1].iter().for_each(|&joint| self.aim_as_held(joint, Vec3::Y));
         self.set_fork(chest, &arms, &neck)?;
-        neck.iter().for_each(|&joint| self.aim(joint, Vec3::Y, None));
-        for (arm, way) in arms.iter().zip([Vec3::X, Vec3::NEG_X]) {
-            let upper = self.first_long(arm)?;
-            for (place, &joint) in arm.iter().enumerate() {
-                self.aim(joint, way, (place == upper).then_some(Vec3::Z));
-            }
-        }
+        neck.iter().for_each(|&joint| self.aim_as_held(joint, Vec3::Y));
+        self.set_arms(&arms)?;
         for leg in &legs {
             let thigh = self.first_long(leg)?;
-            for (place, &joint) in leg[thigh..].iter().enumerate() {
-                let way = [Vec3::NEG_Y, Vec3::NEG_Y, FOOT.normalize(), Vec3::Z][place.min(3)];
-                self.aim(joint, way, (place == 0).then_some(Vec3::NEG_Z));
+            let front = self.front_as_held(leg[thigh], Vec3::NEG_Y) - self.bend_of(leg[thigh]);
+            self.aim(leg[thigh], Vec3::NEG_Y, front);
+            let ways =
+                [Vec3::NEG_Y, FOOT.normalize()].into_iter().chain(std::iter::repeat(Vec3::Z));
+            leg[thigh + 1..]
+                .iter()
+                .zip(ways)
+                .for_each(|(&joint, way)| self.aim_as_held(joint, way));
+        }
+        Some(())
+    }
+
+    /// Arms twist freely, so both are heard on where the front is, and their lower bones only follow.
+    fn set_arms(&mut self, arms: &[Vec<usize>; 2]) -> Option<()> {
+        let (upper, ways) = (self.first_long(&arms[0])?, [Vec3::X, Vec3::NEG_X]);
+        for (arm, way) in arms.iter().zip(ways) {
+            arm[..upper].iter().for_each(|&joint| self.aim_as_held(joint, way));
+        }
+        let fronts = [0, 1].map(|side| {
+            self.bend_of(arms[side][upper]) + self.front_as_held(arms[side][upper], ways[side])
+        });
+        let offsets = |side: usize| arms[side][1..].iter().map(|&joint| self.joints[joint].offset);
+        let signs = offsets(0).zip(offsets(1)).map(|(a, b)| a * b).sum::<Vec3>().signum();
+        let mirror = if signs.element_product() < 0.0 { signs } else { Vec3::ZERO };
+        for (side, arm) in arms.iter().enumerate() {
+            self.aim(arm[upper], ways[side], fronts[side] + mirror * fronts[1 - side]);
+            for pair in arm[upper..].windows(2) {
+                let front = self.rotation(pair[0]).inverse() * Vec3::Z;
+                self.aim(pair[1], ways[side], front);
             }
         }
         Some(())
@@ -135,33 +160,47 @@ impl Builder<'_> {
         Some(())
     }
 
-    /// Points a bone along `way`. `bend` is where its child swings to, if that is a knee or an elbow.
-    fn aim(&mut self, joint: usize, way: Vec3, bend: Option<Vec3>) {
+    /// The way that a bone points, in its own space. None for a tip.
+    fn along(&self, joint: usize) -> Option<Vec3> {
         let offsets = self.children[joint].iter().map(|&child| self.joints[child].offset);
-        let Some(along) = offsets.sum::<Vec3>().try_normalize() else { return };
-        let reference = bend.unwrap_or(if way.z > 0.5 { Vec3::X } else { Vec3::Z });
-        let facing = bend.and_then(|_| self.bend_of(joint, along)).unwrap_or_else(|| {
-            let parent =
-                self.joints[joint].parent.map_or(Quat::IDENTITY, |parent| self.rotation(parent));
-            let usual =
-                parent * mean_rotation(self.samples.iter().map(|pose| pose[joint].rotation));
-            (arc(usual * along, way) * usual).inverse() * reference
-        });
-        let axes = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-        let level = axes
-            .filter(|axis| axis.dot(along).abs() < 0.7)
-            .map(|axis| axis.reject_from_normalized(along).normalize());
-        let Some(axis) = cheapest(level, |axis| -axis.dot(facing)) else { return };
-        self.rotations[joint] = Some(frame(way, reference) * frame(along, axis).inverse());
+        offsets.sum::<Vec3>().try_normalize()
     }
 
-    /// The side, in a bone's own space, toward which the next bone swings.
-    fn bend_of(&self, joint: usize, along: Vec3) -> Option<Vec3> {
-        let next = *self.children[joint].first()?;
-        let offset = self.joints[*self.children[next].first()?].offset;
-        let swings = self.samples.iter().map(|pose| pose[next].rotation * offset - offset);
-        swings.sum::<Vec3>().reject_from_normalized(along).try_normalize()
+    /// Points a bone along `way`. Of its own axes, the nearest to `front` turns to [`reference`].
+    fn aim(&mut self, joint: usize, way: Vec3, front: Vec3) {
+        let Some(along) = self.along(joint) else { return };
+        let axes = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        let across = axes.filter(|axis| axis.dot(along).abs() < ACROSS);
+        let across = across.map(|axis| axis.reject_from_normalized(along).normalize());
+        let Some(axis) = cheapest(across, |axis| -axis.dot(front)) else { return };
+        self.rotations[joint] = Some(frame(way, reference(way)) * frame(along, axis).inverse());
     }
+
+    fn aim_as_held(&mut self, joint: usize, way: Vec3) {
+        self.aim(joint, way, self.front_as_held(joint, way));
+    }
+
+    /// A bone's front in its own space, if it swings to `way` from where the take usually holds it.
+    fn front_as_held(&self, joint: usize, way: Vec3) -> Vec3 {
+        let parent = self.joints[joint].parent.map_or(Quat::IDENTITY, |at| self.rotation(at));
+        let usual = parent * mean_rotation(self.samples.iter().map(|pose| pose[joint].rotation));
+        let swing = self.along(joint).map_or(Quat::IDENTITY, |along| arc(usual * along, way));
+        (swing * usual).inverse() * reference(way)
+    }
+
+    /// The side, in a bone's own space, toward which the next bone swings. It is longer the further
+    /// that swings, as a nearly straight joint tells little.
+    fn bend_of(&self, joint: usize) -> Vec3 {
+        let next = self.children[joint].first().and_then(|&next| Some((next, self.along(next)?)));
+        let Some(((next, way), along)) = next.zip(self.along(joint)) else { return Vec3::ZERO };
+        let swings = self.samples.iter().map(|pose| pose[next].rotation * way - way);
+        mean_vector(swings).reject_from_normalized(along) / TELLING_BEND
+    }
+}
+
+/// The body's front, or its left for a bone that points forward.
+fn reference(way: Vec3) -> Vec3 {
+    if way.z > 0.5 { Vec3::X } else { Vec3::Z }
 }
 
 /// Turns X to `first` and Y to `second`, which are at right angles.

@@ -164,7 +164,8 @@ impl<'a> Poser<'a> {
         let stands = |axis, pose: &[Transform]| shape::stands_along(axis, self.joints, pose);
         let (samples, zero) = (self.samples(capture), self.zero_pose());
         let votes = |axis| samples.iter().filter(|pose| stands(axis, pose)).count();
-        let lies_down = samples.iter().all(|pose| shape::is_on_the_floor(self.joints, pose));
+        let grounded = samples.iter().filter(|pose| shape::is_on_the_floor(self.joints, pose));
+        let lies_down = 2 * grounded.count() > samples.len();
         (votes(2), stands(2, &zero)) > (votes(1), false) && (stands(2, &zero) || !lies_down)
     }
 

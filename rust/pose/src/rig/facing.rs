@@ -29,6 +29,10 @@ const CLEAR_MARGIN: f32 = 1.5;
 /// A part is plainly ahead of another at this share of the leg's length.
 const TOE_REACH: f32 = 0.1;
 const KNEE_REACH: f32 = 0.04;
+/// A head that sits on its hips says nothing of the front. As a share of the leg's length.
+const SHORTEST_SPINE: f32 = 0.25;
+/// A level spine rises by less than this share of its length.
+const LEVEL_SLOPE: f32 = 0.7;
 /// The cosine of the most that a rest in mid-stride is turned from the axis it was built along.
 const NEAR_AXIS: f32 = 0.8;
 /// The cosine within which a walk on the spot is taken to follow an axis.
@@ -94,7 +98,8 @@ impl Facing<'_> {
     /// From the hips to the head, if that is more level than upright.
     fn level_spine(&self, pose: &[Transform]) -> Option<Vec3> {
         let spine = pose[self.head?.bone].translation - pose[self.hips].translation;
-        (spine.dot(self.up).abs() < 0.7 * spine.length()).then(|| spine.normalize())
+        let is_level = spine.dot(self.up).abs() < LEVEL_SLOPE * spine.length();
+        (is_level && spine.length() > SHORTEST_SPINE * self.leg_length).then(|| spine.normalize())
     }
 
     /// The front in a pose, if the creature's left at rest is `left`.

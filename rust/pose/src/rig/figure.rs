@@ -1,8 +1,9 @@
 //! What is known of a skeleton before it is known which way is up: its pairs, and its flesh.
 
 use super::evidence::{Evidence, Skin};
+use super::leg::Point;
 use super::symmetry::{self, Symmetry};
-use crate::statistics::mean_vector;
+use crate::statistics::{mean_vector, median_vector};
 use crate::{Skeleton, Transform, names};
 use glam::Vec3;
 
@@ -101,6 +102,13 @@ impl<'a> Figure<'a> {
             Some(_) => body.flat_map(|bone| self.flesh(bone, pose)).collect(),
             None => body.map(|bone| pose[bone].translation).collect(),
         }
+    }
+
+    /// Where `other` usually is, as a place on `bone`.
+    pub fn place_on(&self, bone: usize, other: usize) -> Point {
+        let offset =
+            |pose: &[Transform]| pose[bone].inverse_transform_point(pose[other].translation);
+        Point { bone, offset: median_vector(self.poses().map(offset)) }
     }
 
     /// The paired bones that hang on the centre line or on nothing.

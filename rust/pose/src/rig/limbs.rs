@@ -2,11 +2,14 @@
 
 use super::figure::Figure;
 use super::leg::{Build, Leg, Point};
+use super::loose_feet;
 use crate::Transform;
-use crate::statistics::{cheapest, mean, mean_vector, median_vector, percentile, smallest};
+use crate::statistics::{cheapest, mean_vector, percentile, smallest};
 use glam::Vec3;
 
 pub const FOOT_WORDS: [&str; 5] = ["foot", "feet", "ankle", "paw", "hoof"];
+pub const LEG_WORDS: [&str; 6] = ["leg", "thigh", "shin", "calf", "femur", "upperleg"];
+const ARM_WORDS: [&str; 6] = ["shoulder", "clavicle", "collar", "arm", "upperarm", "hand"];
 const END_WORDS: [&str; 4] = ["end", "nub", "site", "leaf"];
 
 /// The share of its poses in which a foot is lower than it stands.
@@ -19,20 +22,12 @@ const SOCKET_SHARE: f32 = 0.12;
 const LEG_SLOPE: f32 = 0.6;
 const FOOT_SLOPE: f32 = 0.85;
 /// As shares of the leg above it: how high an ankle may stand, and how long a foot may be.
-const ANKLE_HEIGHT: f32 = 0.38;
+pub const ANKLE_HEIGHT: f32 = 0.38;
 const FOOT_LENGTH: f32 = 0.65;
 /// As shares of the limb's height: joints this near in height are level, and a last joint this far
 /// above the sole is a knee.
-const LEVEL: f32 = 0.1;
+pub const LEVEL: f32 = 0.1;
 const KNEE_HEIGHT: f32 = 0.25;
-/// How far a loose foot may stray from its place on the shin, on average, for each unit of shin.
-const FOOT_STRAY: f32 = 0.45;
-/// It must also stay with the shin this much better than with the trunk.
-const FOLLOWS: f32 = 0.75;
-/// The share of a pull beyond the shin's end that is not held against a foot.
-const OVERSTRETCH_EXCUSE: f32 = 0.8;
-/// As a multiple of the limb's other bones.
-const LONGEST_SHIN: f32 = 3.0;
 
 /// Measures limbs against one direction that is taken for up.
 pub struct Limbs<'a> {
@@ -78,7 +73,7 @@ impl<'a> Limbs<'a> {
         self.figure.evidence.scene.map_or(0.0, |scene| scene.origin.dot(self.up))
     }
 
-    fn height(&self, pose: &[Transform], bone: usize) -> f32 {
+    pub fn height(&self, pose: &[Transform], bone: usize) -> f32 {
         pose[bone].translation.dot(self.up)
     }
 
@@ -91,7 +86,14 @@ impl<'a> Limbs<'a> {
         };
         let tips = (0..self.lows.len()).filter(is_tip).map(|tip| self.ending_at(tip));
         let mut limbs: Vec<Limb> = tips.filter(|limb| figure.carries_body(limb.bones[0])).collect();
-        self.attach_loose_feet(&mut limbs);
+        loose_feet::attach(self, &mut limbs);
+        // A lone foot may hang on a bone that moves no mesh, and is no thigh.
+        for limb in limbs.iter_mut().filter(|limb| limb.loose_foot.is_none()) {
+            let vertices: Vec<usize> = limb.bones.iter().map(|&b| figure.vertex_count(b)).collect();
+            if matches!(vertices[..], [0, foot] if foot > 0) {
+                limb.bones.remove(0);
+            }
+        }
         limbs
     }
 
@@ -118,65 +120,24 @@ impl<'a> Limbs<'a> {
         }
     }
 
-    /// A foot belongs to the limb whose last bone it stays with, whoever its parent is.
-    fn attach_loose_feet(&self, limbs: &mut [Limb]) {
-        let floor = self.low(limbs.iter().flat_map(|limb| limb.bones.iter().copied()));
-        let mut best = vec![f32::MAX; limbs.len()];
-        for foot in self.figure.limb_tops() {
-            let floor = floor.min(self.lows[foot]);
-            let height = self.usual_height(foot).min(self.height(&self.figure.rest, foot)) - floor;
-            let is_far_above =
-                |limb: &Limb| height < ANKLE_HEIGHT * (self.usual_height(limb.bones[0]) - floor);
-            let others = limbs.iter().enumerate().filter(|(_, limb)| limb.bones[0] != foot);
-            let fits = others.filter(|(_, limb)| is_far_above(limb));
-            let costs = fits.filter_map(|(place, limb)| Some((place, self.misfit(limb, foot)?)));
-            let Some((place, cost)) = cheapest(costs, |fit| fit.1) else { continue };
-            // Of several controls in one place, the foot is the one that moves a mesh.
-            let cost = if self.figure.carries_body(foot) { 0.25 * cost } else { cost };
-            if cost < best[place] && !self.has_own_foot(&limbs[place], foot) {
-                (best[place], limbs[place].loose_foot) = (cost, Some(foot));
-            }
-        }
+    pub fn is_named(&self, limb: &Limb, words: &[&str]) -> bool {
+        limb.bones.iter().any(|&bone| self.figure.is_named(bone, words))
     }
 
-    fn place_on(&self, shin: usize, foot: usize) -> Point {
-        let offset =
-            |pose: &[Transform]| pose[shin].inverse_transform_point(pose[foot].translation);
-        Point { bone: shin, offset: median_vector(self.figure.poses().map(offset)) }
+    pub fn is_named_as_arm(&self, limb: &Limb) -> bool {
+        self.is_named(limb, &ARM_WORDS) && !self.is_named(limb, &LEG_WORDS)
     }
 
-    /// A length that grows as the foot is further from the limb's tip, and much faster as it strays.
-    fn misfit(&self, limb: &Limb, foot: usize) -> Option<f32> {
-        let (tip, pose) = (limb.tip(), limb.pose);
-        let end = self.place_on(tip, foot);
-        let reach = end.at(pose).distance(pose[tip].translation);
-        // An animator may pull a foot further than the leg reaches, but the shin still points at it.
-        let stray = mean(self.figure.poses().map(|pose| {
-            let gap = pose[foot].translation - end.at(pose);
-            let pull = gap.dot((end.at(pose) - pose[tip].translation).normalize_or_zero()).max(0.0);
-            gap.length() - OVERSTRETCH_EXCUSE * pull
-        }));
-        let shin = reach.max(limb.length(0) / limb.bones.len().max(2) as f32);
-        let on_trunk =
-            self.figure.skeleton.parent(limb.bones[0]).map(|trunk| self.place_on(trunk, foot));
-        let swing = on_trunk.map_or(f32::MAX, |place| {
-            mean(self.figure.poses().map(|pose| place.at(pose).distance(pose[foot].translation)))
-        });
-        let follows = stray < FOOT_STRAY * shin && stray <= (FOLLOWS * swing).max(LEVEL * shin);
-        let is_near = limb.bones.len() == 1
-            || reach * (limb.bones.len() - 1) as f32 <= LONGEST_SHIN * limb.length(0);
-        (is_near && follows).then_some(reach + 10.0 * stray)
+    /// Whether its shape shows an ankle before its tip.
+    pub fn has_ankle(&self, limb: &Limb) -> bool {
+        self.ankle_place(limb, self.hip_place(limb)) < limb.bones.len() - 1
     }
 
-    /// Whether the limb ends in a real foot where the other bone is, which is then its control.
-    fn has_own_foot(&self, limb: &Limb, other: usize) -> bool {
-        let (figure, tip) = (self.figure, limb.tip());
-        let above = |bone| self.height(limb.pose, bone) - self.height(limb.pose, other);
-        let is_real = figure.vertex_count(tip) > 0
-            || !figure.carries_body(other)
-            || limb.bones.iter().any(|&bone| figure.is_named(bone, &FOOT_WORDS))
-            || self.ankle_place(limb, self.hip_place(limb)) < limb.bones.len() - 1;
-        above(tip) < LEVEL * above(limb.bones[0]) && is_real
+    /// How low a limb stands, with its loose foot and the body that hangs on that.
+    pub fn low_of(&self, limb: &Limb) -> f32 {
+        let foot = limb.loose_foot.iter().flat_map(|&foot| self.figure.skeleton.branch(foot));
+        let foot = foot.filter(|&bone| self.figure.vertex_count(bone) > 0);
+        self.low(limb.bones.iter().copied().chain(limb.loose_foot).chain(foot))
     }
 
     /// `floor` is where a limb with no mesh and no foot is taken to end.
@@ -199,7 +160,7 @@ impl<'a> Limbs<'a> {
             bones.truncate(bones.iter().position(|&bone| bone == foot).unwrap_or(0) + 1);
             bones.reverse();
             (ankle, toe) = (foot, self.toe_among(&bones, pose, limb.length(first) + gap));
-            build = Build::LooseFoot(self.place_on(shins[shins.len() - 1], foot));
+            build = Build::LooseFoot(self.figure.place_on(shins[shins.len() - 1], foot));
         } else if above_sole(tip) > KNEE_HEIGHT * above_sole(hip)
             && !self.figure.is_named(tip, &FOOT_WORDS)
         {

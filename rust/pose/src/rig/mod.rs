@@ -10,6 +10,7 @@ mod figure;
 mod head;
 mod leg;
 mod limbs;
+mod loose_feet;
 mod reading;
 mod standing;
 pub mod stride;

@@ -105,7 +105,7 @@ fn standings(figure: &Figure, head: Option<usize>) -> Vec<Standing> {
     let lean = |standing: &Standing| standing.uprightness.min(1.0).acos();
     let convincing = others.filter(|other| other.is_convincing(figure));
     let best = convincing.reduce(|a, b| if lean(&b) + 2.0 * TILT < lean(&a) { b } else { a });
-    let best = best.filter(|best| !is_sure || lean(best) + TILT < lean(&usual));
+    let best = best.filter(|best| !usual.is_convincing(figure) || lean(best) + TILT < lean(&usual));
     // A bust whose node is tilted at some odd angle still has its spine along an axis.
     let by_spine =
         || spine_axis(figure, head?).filter(|_| !is_square && usual.legs.is_empty()).map(find);

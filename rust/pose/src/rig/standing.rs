@@ -3,14 +3,12 @@
 use super::evidence::{ClipPoses, Hint};
 use super::figure::Figure;
 use super::leg::{Build, LEG_LENGTH, Leg};
-use super::limbs::{FOOT_WORDS, Limb, Limbs};
+use super::limbs::{FOOT_WORDS, LEG_WORDS, Limb, Limbs};
 use super::stride::Sweeps;
 use crate::Transform;
 use crate::statistics::{cheapest, largest, mean, mean_vector, smallest};
 use glam::{Quat, Vec3};
 
-const ARM_WORDS: [&str; 6] = ["shoulder", "clavicle", "collar", "arm", "upperarm", "hand"];
-const LEG_WORDS: [&str; 6] = ["leg", "thigh", "shin", "calf", "femur", "upperleg"];
 const NOT_LEG_WORDS: [&str; 13] = [
     "wing", "ear", "tail", "fin", "hair", "skirt", "dress", "robe", "coat", "cape", "cloth",
     "finger", "thumb",
@@ -24,8 +22,10 @@ const SOLE_GAP: f32 = 0.15;
 const JOINT_GAP: f32 = 0.35;
 /// Feet are on a floor when they are within this share of a leg of it.
 const FLOOR_GAP: f32 = 0.25;
-/// Beside the longest leg and the widest step, a limb with less than this share is something else.
+/// Beside the longest leg, the highest hip and the widest step, a limb with less than these shares
+/// is something else.
 const LEAST_LENGTH: f32 = 0.4;
+const LEAST_HEIGHT: f32 = 0.2;
 const LEAST_STEP: f32 = 0.2;
 /// The cosine of the most that two legs may lean, and of a lean that leaves no doubt.
 const UPRIGHT: f32 = 0.5;
@@ -72,7 +72,8 @@ impl Standing {
         };
         let rise = mean_vector(figure.poses().map(rise));
         let length = mean(legs.iter().map(|leg| leg.length(&figure.rest)));
-        let low = limbs.low(legs.iter().flat_map(Leg::bones));
+        let soles = legs.iter().flat_map(|leg| figure.skeleton.branch(leg.ankle));
+        let low = limbs.low(legs.iter().flat_map(Leg::bones).chain(soles));
         let uprightness = rise.try_normalize().map_or(1.0, |rise| rise.dot(up));
         let holds_up = match legs.len() {
             ..=2 => uprightness > UPRIGHT,
@@ -182,13 +183,11 @@ fn candidates(limbs: &Limbs) -> Vec<Candidate> {
     let figure = limbs.figure;
     let all = limbs.all();
     let loose_feet: Vec<usize> = all.iter().filter_map(|limb| limb.loose_foot).collect();
-    let is_named = |limb: &Limb, words| limb.bones.iter().any(|&bone| figure.is_named(bone, words));
-    let lowest_joint =
-        limbs.low(all.iter().flat_map(|limb| limb.bones.clone()).chain(loose_feet.clone()));
+    let lowest_joint = smallest(all.iter().map(|limb| limbs.low_of(limb)));
     let candidate = |limb: &Limb| {
         // With no mesh, only a name tells that a bone goes on to the floor.
-        let goes_on = is_named(limb, &LEG_WORDS) && limb.bones.len() <= 2;
-        let own_low = limbs.low(limb.bones.iter().copied().chain(limb.loose_foot));
+        let goes_on = limbs.is_named(limb, &LEG_WORDS) && limb.bones.len() <= 2;
+        let own_low = limbs.low_of(limb);
         let goes_on =
             goes_on && figure.skin.is_none() && own_low <= lowest_joint + 1e-3 * own_low.abs();
         let floor = if goes_on { own_low.min(limbs.origin_height()) } else { own_low };
@@ -201,13 +200,13 @@ fn candidates(limbs: &Limbs) -> Vec<Candidate> {
             leg.build = Build::Floating;
         }
         let low = floor.min(limbs.low([leg.toe]));
-        let is_arm = is_named(limb, &ARM_WORDS) && !is_named(limb, &LEG_WORDS);
+        let is_arm = limbs.is_named_as_arm(limb);
         let hip_height = limbs.usual_height(leg.hip);
         Candidate { leg, low, length: leg.length(limb.pose), hip_height, is_arm }
     };
     let may_be_leg = |limb: &&Limb| {
         !loose_feet.contains(&limb.bones[0])
-            && (!is_named(limb, &NOT_LEG_WORDS) || is_named(limb, &LEG_WORDS))
+            && (!limbs.is_named(limb, &NOT_LEG_WORDS) || limbs.is_named(limb, &LEG_WORDS))
     };
     all.iter().filter(may_be_leg).map(candidate).collect()
 }
@@ -229,7 +228,11 @@ fn reaching_the_ground(limbs: &Limbs, head: Option<usize>) -> (Vec<Leg>, Vec<Leg
     let height = |c: &Candidate| (c.hip_height - ground).max(0.3 * c.length);
     let lowest = candidates.iter().filter(|c| c.low - ground <= 0.5 * most_gap * height(c));
     let longest = largest(lowest.clone().map(|candidate| candidate.length));
-    let is_long = |candidate: &&Candidate| candidate.length >= LEAST_LENGTH * longest;
+    let tallest = largest(lowest.clone().map(|candidate| candidate.hip_height - ground));
+    let is_long = |candidate: &&Candidate| {
+        candidate.length >= LEAST_LENGTH * longest
+            && candidate.hip_height - ground >= LEAST_HEIGHT * tallest
+    };
     let tolerance = most_gap * smallest(lowest.filter(is_long).map(height));
     let gap = |candidate: &Candidate| {
         let twins =
