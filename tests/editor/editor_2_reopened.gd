@@ -170,6 +170,21 @@ func test_a_cartoon_gets_a_body_of_its_height_and_walks_at_its_own_pace():
 	EditorInterface.close_scene()
 
 
+func test_a_creature_with_one_slow_gait_gets_speeds_that_it_can_show():
+	if not has_real_data():
+		return
+	DirAccess.make_dir_absolute(FOLDER)
+	await open_level(FOLDER + "/kaiju.tscn", "res://data/packs/mesh2motion/kaiju-animations.glb")
+	await press("Set Up Character")
+	await bake()
+	var body = scene().get_node("Character")
+	var walk = query().library.get_bake_report().trial.gaits[0].speed
+	check_near(body.walk_speed, walk, 0.03, "its walk")
+	check_near(body.run_speed, 1.45 * walk, 0.05, "its run")
+	await save()
+	EditorInterface.close_scene()
+
+
 func test_a_giant_quadruped_gets_a_body_of_its_size():
 	if not has_real_data():
 		return

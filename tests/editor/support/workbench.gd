@@ -63,18 +63,12 @@ func node_warnings(node):
 	)
 
 
-## Clicks a cell that has a menu, and picks from that.
+## Opens the menu of a cell, and picks from that.
 func edit_cell(row, column, id):
 	var table = row.get_tree()
-	table.scroll_to_item(row)
-	await frames(2)
-	for is_pressed in [true, false]:
-		var click = InputEventMouseButton.new()
-		click.button_index = MOUSE_BUTTON_LEFT
-		click.pressed = is_pressed
-		click.position = table.global_position + table.get_item_area_rect(row, column).get_center()
-		table.get_viewport().push_input(click, true)
-	var menu = table.find_children("*", "PopupMenu", false, false)[0]
+	table.set_selected(row, column)
+	table.edit_selected(true)
+	var menu = table.get_children(true).filter(func(child): return child is PopupMenu)[0]
 	menu.id_pressed.emit(id)
 	menu.hide()
 	await settle()

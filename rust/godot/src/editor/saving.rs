@@ -1,7 +1,7 @@
 //! Putting a finished bake in its library, its file and the undo history.
 
 use super::edits::Edit;
-use super::setup::{fit_walk_speed, model_file};
+use super::setup::{fit_speeds, model_file};
 use super::subject::{Subject, scene_root};
 use crate::motion::library::MMLibrary;
 use crate::motion::library::baking::BakeContext;
@@ -55,7 +55,7 @@ pub fn keep_bake(
     }
     let first_bake = library.bind().runtime().filter(|_| is_first);
     if let Some(baked) = first_bake.filter(|_| subject.library().as_ref() == Some(library)) {
-        fit_walk_speed(&mut edit, subject, &baked);
+        fit_speeds(&mut edit, subject, &baked);
     }
     edit.record();
     let mut saver = ResourceSaver::singleton();

@@ -114,18 +114,24 @@ fn size_factor(height: f32) -> f32 {
     if (0.5..2.0).contains(&(height / PERSON)) { 1.0 } else { height / PERSON }
 }
 
-/// Slows the body's walk to that of the clips, unless the user has set it.
-pub fn fit_walk_speed(edit: &mut Edit, subject: Subject, baked: &Library) -> Option<()> {
+/// Slows the body's walk and run to what the clips can show, unless the user has set them.
+pub fn fit_speeds(edit: &mut Edit, subject: Subject, baked: &Library) -> Option<()> {
     let (mut body, skeleton) = (subject.character()?, subject.skeleton()?);
-    let fresh = MMCharacter::new_alloc();
-    let usual = fresh.bind().walk_speed;
-    fresh.free();
-    let given = usual * size_factor(height_above(&skeleton, body.get_global_position().y));
-    let speed = Some(body.bind().walk_speed).filter(|speed| (speed / given - 1.0).abs() < 1e-3)?;
+    let size = size_factor(height_above(&skeleton, body.get_global_position().y));
     let metres = baked.database.rig.unit() * skeleton.get_global_basis().col_b().length();
-    let walk = Coverage::of(baked, metres).slower_walk(speed)?;
-    edit.set(&body, "walk_speed", walk);
-    body.set("walk_speed", &walk.to_variant());
+    let coverage = Coverage::of(baked, metres);
+    let fresh = MMCharacter::new_alloc();
+    let mut fit = |property: &str, slower: fn(&Coverage, f32) -> Option<f32>| {
+        let speed: f32 = body.get(property).to();
+        let is_untouched = (speed / (size * fresh.get(property).to::<f32>()) - 1.0).abs() < 1e-3;
+        if let Some(fitted) = slower(&coverage, speed).filter(|_| is_untouched) {
+            edit.set(&body, property, fitted);
+            body.set(property, &fitted.to_variant());
+        }
+    };
+    fit("walk_speed", Coverage::slower_walk);
+    fit("run_speed", Coverage::slower_run);
+    fresh.free();
     Some(())
 }
 

@@ -12,6 +12,8 @@ const REACH: f32 = 0.25;
 const LEAST_SECONDS: f32 = 0.4;
 /// Slower than this, in character units a second, is standing.
 const STANDING: f32 = 0.15;
+/// A gait slower than this share of the wanted walk only creeps.
+const CREEP_SHARE: f32 = 1.0 / 3.0;
 const WAYS: [(&str, Vec3); 4] =
     [("forward", Vec3::Z), ("left", Vec3::X), ("right", Vec3::NEG_X), ("backward", Vec3::NEG_Z)];
 
@@ -126,13 +128,20 @@ impl Coverage {
         })
     }
 
-    /// The speed of the clips' own walk, if that cannot be played as fast as `speed`, so that a
-    /// run would be slowed down in its place. A creep is not taken for a walk.
+    /// The speed of the clips' own walk, if that cannot be played as fast as `speed`. A creep is
+    /// taken for a walk only when nothing is faster.
     pub fn slower_walk(&self, speed: f32) -> Option<f32> {
-        let [slower, _] = self.speeds_around(speed);
+        let [slower, faster] = self.speeds_around(speed);
+        let least = if faster.is_some() { CREEP_SHARE * speed } else { 0.0 };
         slower.filter(|walk| {
-            (speed / 3.0..speed / RATES.1).contains(walk) && !self.moves_at(Vec3::Z * speed)
+            (least..speed / RATES.1).contains(walk) && !self.moves_at(Vec3::Z * speed)
         })
+    }
+
+    /// The fastest that any clip can be played, if that is less than `speed`.
+    pub fn slower_run(&self, speed: f32) -> Option<f32> {
+        let [slower, faster] = self.speeds_around(speed);
+        slower.map(|run| run * RATES.1).filter(|most| faster.is_none() && *most < speed)
     }
 
     fn cure_for_speed(&self, speed: f32) -> String {
@@ -227,6 +236,15 @@ mod tests {
         assert_eq!(gaits(&[0.0, 0.8, 2.4]).slower_walk(1.4), Some(0.8));
         for speeds in [[1.0, 4.0], [0.8, 1.5], [0.3, 4.0], [0.0, 4.0]] {
             assert_eq!(gaits(&speeds).slower_walk(1.4), None, "{speeds:?}");
+        }
+    }
+
+    #[test]
+    fn a_lone_slow_gait_sets_the_walk_and_the_run() {
+        let lone = gaits(&[0.0, 0.4]);
+        assert_eq!([lone.slower_walk(1.4), lone.slower_run(3.5)], [Some(0.4), Some(0.4 * RATES.1)]);
+        for speeds in [[1.0, 2.5], [1.0, 8.0], [0.0, 0.0]] {
+            assert_eq!(gaits(&speeds).slower_run(3.5), None, "{speeds:?}");
         }
     }
 
