@@ -51,7 +51,8 @@ func test_mixtures():
 			traits.erase("pegs")
 		# With no feet, nothing in these bodies but their names and meshes tells front from back.
 		if traits.has("pegs") or traits.leg_count == 0:
-			["faces_back", "swapped_names", "has_mesh"].map(traits.erase)
+			for habit in ["faces_back", "swapped_names", "has_mesh"]:
+				traits.erase(habit)
 		await _judge(traits, CARRIERS[dice.randi() % CARRIERS.size()])
 
 

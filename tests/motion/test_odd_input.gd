@@ -30,6 +30,9 @@ func _play(bones, speed):
 		library.animations.add_animation(clip, animation)
 	library.mirror = true
 	check_equal(library.bake(skeleton), OK, "baked")
+	# No leg moves in these clips.
+	if library.get_bake_report().foot_bones:
+		check_logged("The feet slide by 100%")
 	spawn(Actors.ground())
 	var body = spawn(Actors.dress(MMCharacter.new(), model, library))
 	var query = Actors.query_of(body)

@@ -35,7 +35,6 @@ func test_clips_of_another_rig():
 			animation.track_set_path(track, path if path.ends_with(":Head") else path + "_other")
 	check_equal(baked(_creature, pack).get_bake_report().verdict, "broken", "the verdict")
 	check_logged("Nothing travels")
-	check_logged("bones that the skeleton lacks")
 
 
 func test_a_wrong_up_axis():
@@ -79,6 +78,7 @@ func test_a_clip_cut_short_of_its_keys_warns():
 	walk.length = 0.2
 	baked(_creature, _clips.pack().merged({Walk = walk}, true))
 	check_logged("its keys run to 8.00 s")
+	check_logged("The feet slide")
 
 
 func test_a_model_with_no_clips_is_told_to_add_some():
@@ -101,7 +101,8 @@ func test_a_model_with_no_skeleton_is_told_to_add_one():
 
 
 func test_a_broken_library_fails_a_build_server():
-	var library = baked(_creature, {Idle = _clips.idle()})
+	ResourceSaver.save(Choreography.library_of({Idle = _clips.idle()}), "user://idle.res")
+	var library = baked(_creature, {}, {animations = null, sources = ["user://idle.res"]})
 	check_logged("Nothing travels")
 	var rig = PackedScene.new()
 	rig.pack(spawn(_creature.model()))

@@ -1,8 +1,9 @@
 extends SceneTree
 ## Draws filmstrips, one row for each scene, for a person to look at:
-## cargo xtask godot --fixed-fps 60 -s tests/pictures/filmstrips.gd -- moves|packs OUTPUT.png
+## cargo xtask godot --fixed-fps 60 -s tests/pictures/filmstrips.gd -- moves|packs|corpus OUTPUT.png
 
 const Actors = preload("res://tests/motion/support/actors.gd")
+const Corpus = preload("res://tests/motion/support/corpus.gd")
 const Packs = preload("res://tests/motion/support/packs.gd")
 const Reference = preload("res://tests/motion/support/reference.gd")
 const CELL = Vector2i(150, 210)
@@ -113,6 +114,35 @@ func _film_packs():
 		create_timer(1.45).timeout.connect(body.set.bind("desired_velocity", Vector3.ZERO))
 		await _film(body, 13, 2.8 if pack == "knight" else 2.3)
 		body.free()
+
+
+func _film_corpus():
+	for title in Corpus.MODELS:
+		var model = load(Corpus.path(title)).instantiate()
+		var library = MMLibrary.new()
+		library.sources = [Corpus.path(title)]
+		library.bake(Actors.skeleton_of(model))
+		await _film_gaits(model, library)
+
+
+## One row: it stands, goes in its slowest gait and then its fastest, and stops.
+func _film_gaits(model, library):
+	var report = library.get_bake_report()
+	var body = Actors.dress(MMCharacter.new(), model, library, report.leg_length / 0.85)
+	_view.add_child(body)
+	await _wait(30)
+	var skeleton = Actors.skeleton_of(model)
+	await skeleton.skeleton_updated
+	var bounds = AABB(body.position, Vector3.ZERO)
+	for bone in skeleton.get_bone_count():
+		bounds = bounds.expand(skeleton.to_global(skeleton.get_bone_global_pose(bone).origin))
+	var forward = report.clips.filter(func(clip): return clip.used and clip.velocity.z > 0.1)
+	var speeds = forward.map(func(clip): return clip.speed)
+	for command in [[0.8, speeds.min()], [2.9, speeds.max()], [4.95, 0.0]]:
+		var velocity = Vector3.BACK * command[1]
+		create_timer(command[0]).timeout.connect(body.set.bind("desired_velocity", velocity))
+	await _film(body, 32, 1.7 * maxf(bounds.size.y, bounds.size.z), Vector3(-1, 0.1, 0.35))
+	body.free()
 
 
 func _add_sticks(skeleton):

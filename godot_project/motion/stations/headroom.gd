@@ -56,6 +56,10 @@ func _library(model: Node3D) -> MMLibrary:
 		library.animations.add_animation(
 			clip, cast.mannequin_library.animations.get_animation(clip)
 		)
+		# The bake leaves a crouch out, unless an MMClip brings it in.
+		if clip.begins_with("crouch"):
+			library.clips.append(MMClip.new())
+			library.clips[-1].animation = clip
 	library.bake(model.get_node("%GeneralSkeleton"))
 	var features := library.get_preset_features()
 	features.append(HeadHeight.new())

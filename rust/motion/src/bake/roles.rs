@@ -98,7 +98,12 @@ fn named_reason(study: &Study) -> Reason {
 }
 
 fn travels_in_a_cycle(study: &Study) -> bool {
-    study.timing.looping && study.speed() > LEAST_SPEED * f32::from(study.treadmill.is_none())
+    // A heavy walk may halt at each step.
+    let is_named = study.name.cycle().is_some() && study.timing.duration() <= SHORTEST_TAKE;
+    let is_carried = (study.is_steady || is_named)
+        && study.speed() > LEAST_SPEED
+        && study.name.kind != Kind::Transition;
+    study.timing.looping && (study.treadmill.is_some() && study.speed() > 0.0 || is_carried)
 }
 
 impl<'a> Company<'a> {

@@ -15,6 +15,10 @@ use mien_pose::statistics::{largest, mean, mean_vector, smallest};
 /// A clip is studied at this rate, or in this many poses if it is long.
 const RATE: f32 = 30.0; // Hz
 const MOST_POSES: f32 = 240.0;
+/// Steady travel nets this share of its speed, and is under the second share of it for only so long.
+const ONE_WAY: f32 = 0.8;
+const PAUSE_SHARE: f32 = 0.2;
+const LONGEST_PAUSE: f32 = 0.4; // s
 
 /// Lengths are in character units. Those of the whole body are divided by its bulk.
 pub struct Study<'a> {
@@ -26,6 +30,8 @@ pub struct Study<'a> {
     /// The mean of the root's own velocity, in its own space, and of its speed.
     root_velocity: Vec3,
     root_speed: f32,
+    /// Its root neither stops nor doubles back.
+    pub is_steady: bool,
     /// The furthest that the root gets from its start.
     pub reach: f32,
     /// From the first heading to the last, in radians.
@@ -85,6 +91,9 @@ impl<'a> Study<'a> {
             runs(&contacts.iter().map(|bits| bits >> leg & 1 == 1).collect::<Vec<_>>(), true).len()
         };
         let velocities = (0..poses.len()).map(|frame| level(path.velocity(frame).position));
+        let root_velocity = mean_vector(velocities.clone());
+        let root_speed = mean(velocities.clone().map(Vec3::length));
+        let pauses = velocities.filter(|velocity| velocity.length() < PAUSE_SHARE * root_speed);
         let may_travel =
             is_in_place && (name.kind != Kind::Idle || source.settings.ground_velocity.is_some());
         let treadmill =
@@ -102,8 +111,10 @@ impl<'a> Study<'a> {
             timing,
             is_in_place,
             treadmill: treadmill.flatten(),
-            root_velocity: mean_vector(velocities.clone()),
-            root_speed: mean(velocities.map(Vec3::length)),
+            root_velocity,
+            root_speed,
+            is_steady: root_velocity.length() > ONE_WAY * root_speed
+                && pauses.count() as f32 * frame_time < LONGEST_PAUSE,
             reach: path.reach(),
             turn: path.whole().yaw,
             hips_height: mean(heights(hips)),

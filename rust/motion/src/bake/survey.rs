@@ -254,7 +254,8 @@ impl Surveyor<'_> {
     fn sole(&self, leg: &Leg, pose: &[Transform], up: Vec3) -> f32 {
         let hull = |bone: usize| self.model.skin.iter().flat_map(move |skin| skin.hull(bone));
         let heights = |bone: usize| hull(bone).map(move |&v| pose[bone].transform_point(v).dot(up));
-        smallest(leg.bones().into_iter().flat_map(heights))
+        let foot = self.model.skeleton.branch(leg.ankle);
+        smallest(leg.bones().into_iter().chain(foot).flat_map(heights))
     }
 }
 

@@ -6,6 +6,7 @@ use super::state::{State, StateError};
 use super::{Controller, Input, Level, Step, Trajectory};
 use crate::data::Channels;
 use crate::library::{Cursor, Library};
+use crate::role::Role;
 use crate::root::{Root, level, turned, wrapped};
 use glam::Vec3;
 use mien_pose::Transform;
@@ -308,6 +309,7 @@ impl Character {
             step,
             body_speed: state.controller.velocity.length() / library.database.pace,
             contacts: if is_flying { 0 } else { contacts },
+            is_gait: library.clip(state.cursor.take).role == Some(Role::Gait),
             is_enabled: input.settings.lock_feet && !is_flying,
             chain: &self.leg_chain,
         };

@@ -60,6 +60,9 @@ pub struct Stride {
     /// How far the lowest part of the sole is above the root.
     pub clearance: f32,
     pub is_planted: bool,
+    /// The way of travel, and the factor by which a pinned toe bears more strain along it.
+    pub way: Vec3,
+    pub leeway: f32,
     /// For how long the character has stood, if it does and every foot is down.
     pub stood_for: Option<f32>,
     /// From 0, which leaves the foot to the animation, to 1.
@@ -118,7 +121,9 @@ impl Foot {
         };
         self.heel = level(stride.heel) - toe;
         self.catching_up = (self.catching_up - delta).max(0.0);
-        let strain = self.place.distance(toe);
+        let gap = self.place - toe;
+        let excused = stride.way * gap.dot(stride.way) * (1.0 - 1.0 / stride.leeway);
+        let strain = (gap - excused).length();
         let most_strain = match stride.stood_for {
             None => MOST_STRAIN,
             Some(..TIDYING_TIME) => TIDYING_STRAIN,

@@ -17,6 +17,10 @@ use mien_pose::spring::{Damping, ease_share};
 const MOST_LEG_SWERVE: f32 = 0.3;
 /// On level ground. Beyond it a foot slips a little, which looks better than a lunge.
 const MOST_CROUCH: f32 = 0.05;
+/// Animators whip a foot back unevenly, the more so the faster the gait. From this speed up, a pinned
+/// toe waits longer for it, by a factor of up to the second.
+const UNEVEN_STRIDE_SPEED: f32 = 1.5; // m/s
+const MOST_LEEWAY: f32 = 2.5;
 
 #[derive(Clone, Debug)]
 pub struct Legs {
@@ -38,6 +42,8 @@ pub struct LegJob<'a> {
     /// Divided by the library's pace.
     pub body_speed: f32,
     pub contacts: u16,
+    /// The playing clip has the role of a gait.
+    pub is_gait: bool,
     pub is_enabled: bool,
     /// As [`Rig::leg_chain`].
     pub chain: &'a [usize],
@@ -145,6 +151,7 @@ impl Legs {
         let (to_world, swerve) = (Quat::from_rotation_y(root.yaw), Quat::from_rotation_y(swerve));
         let along = level(velocity).normalize_or_zero();
         let stretch = (job.placement.warp.stride() - 1.0) * self.strength;
+        let haste = if job.is_gait { velocity.length() / UNEVEN_STRIDE_SPEED } else { 0.0 };
         let is_standing = job.body_speed < 0.15;
         let so_far = self.stood_for.filter(|_| job.placement.velocity.yaw.abs() < 0.5);
         self.stood_for = is_standing.then(|| so_far.unwrap_or(0.0) + job.step.delta);
@@ -162,6 +169,8 @@ impl Legs {
                 heel,
                 clearance: (toe.y - leg.toe_height).min(ankle.y - leg.ankle_height),
                 is_planted: job.contacts >> index & 1 == 1,
+                way: along,
+                leeway: haste.clamp(1.0, MOST_LEEWAY),
                 stood_for: self.stood_for.filter(|_| self.feet.iter().all(|foot| foot.is_pinned)),
                 strength: self.strength,
             };

@@ -7,6 +7,7 @@ use crate::root::{Root, level, turned, wrapped};
 use crate::search::{Filter, Request};
 use crate::tags::*;
 use glam::Vec3;
+use mien_pose::statistics::cheapest;
 
 /// A match this near the playing moment is the playing moment.
 const SAME_MOMENT: f32 = 0.2;
@@ -15,6 +16,8 @@ const LEAST_GAIN: f32 = 0.05;
 /// A change of goal this large cannot wait for the next search.
 const SHARP_VELOCITY_CHANGE: f32 = 0.4;
 const SHARP_TURN: f32 = 0.5;
+/// Two styles of one gait differ in speed by less than this factor.
+const SAME_GAIT: f32 = 2.0;
 
 /// What the search sees of a character.
 pub struct Situation<'a> {
@@ -131,9 +134,11 @@ impl Situation<'_> {
         ];
         // An action asked for by its tag may be matched like any clip.
         let playable = [ACTION, 0].into_iter().take(if tags.required == 0 { 1 } else { 2 });
-        // A style that has no idle, or no gait, borrows the plain one.
+        // A style that has no idle, or no gait for this speed, borrows the plain one.
         let plain = filter(tags.required & !database.style_tags, tags.excluded | ALTERNATIVE);
-        let styles = (plain.required != tags.required).then_some(tags).into_iter().chain([plain]);
+        let is_styled = plain.required != tags.required
+            && self.best_gait().is_none_or(|gait| gait.1 & ALTERNATIVE != 0);
+        let styles = is_styled.then_some(tags).into_iter().chain([plain]);
         let wishes = playable
             .flat_map(|action| flying.into_iter().chain(on_foot).map(move |wish| (action, wish)));
         let mut candidates = wishes.flat_map(|(action, wish)| {
@@ -196,26 +201,34 @@ impl Situation<'_> {
         }
     }
 
-    /// The factor from the body's speed to that of the gait which warps to it best. By distance alone
-    /// a walk would be chosen at half a run's speed, and a walk cannot be stretched as far as a run
-    /// can be shortened.
-    fn gearing(&self) -> f32 {
-        let speed = level(self.trajectory.at(INTENT_TIME).position).length() / INTENT_TIME;
+    fn intended_speed(&self) -> f32 {
+        level(self.trajectory.at(INTENT_TIME).position).length() / INTENT_TIME
+    }
+
+    /// The speed and the tags of the gait that warps best to the body's speed. By distance alone a
+    /// walk would be chosen at half a run's speed, and a walk cannot be stretched as far as a run can
+    /// be shortened.
+    fn best_gait(&self) -> Option<(f32, u64)> {
+        let (gaits, database) = (self.library.gaits.iter().copied(), &self.library.database);
+        let speed = Some(self.intended_speed()).filter(|speed| *speed > 0.3 * database.pace)?;
         let playing = self.library.velocity_at(self.cursor).position.length();
-        let strain = |gait: &f32| {
+        let strain = |&(gait, _): &(f32, u64)| {
             let pace = (speed / gait).ln();
             let is_playing = (playing - gait).abs() < 0.1 * gait;
             (pace / 0.6).max(-pace / 1.1) - if is_playing { 0.15 } else { 0.0 }
         };
-        let (gaits, database) = (&self.library.gaits, &self.library.database);
         let styles = self.input.tags.required & database.style_tags;
-        let has_style = |tags: u64| tags & ALTERNATIVE != 0 && tags & styles != 0;
-        let is_styled = gaits.iter().any(|gait| has_style(gait.1));
-        let may_play =
-            |tags: u64| if is_styled { has_style(tags) } else { tags & ALTERNATIVE == 0 };
-        let gaits = gaits.iter().filter(|gait| speed > 0.3 * database.pace && may_play(gait.1));
-        let gaits = gaits.map(|gait| &gait.0);
-        gaits.min_by(|a, b| strain(a).total_cmp(&strain(b))).map_or(1.0, |gait| gait / speed)
+        let styled = gaits.clone().filter(|gait| gait.1 & ALTERNATIVE != 0 && gait.1 & styles != 0);
+        let best = cheapest(gaits.filter(|gait| gait.1 & ALTERNATIVE == 0), strain)?;
+        // A style stands in for the plain gaits near its own speed.
+        let stands_in = |gait: &(f32, u64)| (gait.0 / best.0).ln().abs() < SAME_GAIT.ln();
+        let own = cheapest(styled.clone().filter(stands_in), strain);
+        own.or_else(|| cheapest(styled.chain([best]), strain))
+    }
+
+    /// The factor from the body's speed to that of its best gait.
+    fn gearing(&self) -> f32 {
+        self.best_gait().map_or(1.0, |gait| gait.0 / self.intended_speed())
     }
 
     /// The hips go with the body, whatever the clip says. In the air, that finds the moment of a jump.

@@ -25,6 +25,8 @@ const LEAST_TAKE_SECONDS: f32 = 0.5;
 const SLOWEST_TAKE: f32 = 0.4; // m/s
 /// A cycle that turns faster than this cannot be tried in a straight line.
 const STRAIGHT: f32 = 0.3; // rad/s
+/// Nor can one that nets less than this share of its speed.
+const ONE_WAY: f32 = 0.8;
 /// The cosine within which a way counts as forward.
 const FORWARD: f32 = 0.7;
 
@@ -121,8 +123,10 @@ fn commands(database: &Database, whole_tags: u64) -> Vec<Command> {
         let velocities = frames.map(|frame| level(frame.1.position));
         let is_straight =
             mean(clip.velocities.iter().map(|velocity| velocity.yaw)).abs() < STRAIGHT;
-        if clip.looping && is_straight && velocities.clone().next().is_some() {
-            commands.push(command(mean_vector(velocities), own_tags(clip)));
+        let velocity = mean_vector(velocities.clone());
+        let is_one_way = velocity.length() > ONE_WAY * mean(velocities.clone().map(Vec3::length));
+        if clip.looping && is_straight && is_one_way {
+            commands.push(command(velocity, own_tags(clip)));
         } else {
             let (tags, brisk) =
                 (own_tags(clip), |way: &Vec3| way.length() > SLOWEST_TAKE * database.pace);
