@@ -98,6 +98,7 @@ func test_saved_libraries_load_whole():
 		return
 	var library = Reference.small(["TurnOnSpot1"], {TurnOnSpot1 = {tags = ["slow"]}})
 	library.bake(null)
+	check_logged("Nothing travels")
 	for path in ["user://library.res", "user://library.tres"]:
 		check_equal(ResourceSaver.save(library, path), OK, "saved")
 		var loaded = ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
@@ -242,6 +243,7 @@ func test_findings_can_be_overridden():
 	library.root_bone = "Hips"
 	library.foot_bones = ["LeftFoot", "RightFoot"]
 	library.bake(null)
+	check_logged("Nothing travels")
 	var report = library.get_bake_report()
 	check_equal([report.root_bone, report.foot_bones], ["", library.foot_bones], "root and feet")
 	library = Reference.loops()

@@ -102,12 +102,14 @@ func test_a_model_with_no_skeleton_is_told_to_add_one():
 
 func test_a_broken_library_fails_a_build_server():
 	ResourceSaver.save(Choreography.library_of({Idle = _clips.idle()}), "user://idle.res")
-	var library = baked(_creature, {}, {animations = null, sources = ["user://idle.res"]})
-	check_logged("Nothing travels")
 	var rig = PackedScene.new()
 	rig.pack(spawn(_creature.model()))
 	ResourceSaver.save(rig, "user://creature.scn")
+	var library = MMLibrary.new()
+	library.sources = ["user://idle.res"]
 	library.rig = "user://creature.scn"
+	library.bake(null)
+	check_logged("Nothing travels")
 	ResourceSaver.save(library, "user://broken.res")
 	for option in ["--check", "--force"]:
 		var output = []

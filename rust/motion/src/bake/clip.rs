@@ -63,8 +63,7 @@ impl ClipBaker<'_> {
         let toes = Toes::of(rig, &globals, drift);
         let stances = treadmill
             .and_then(|treadmill| treadmill.contacts(poses.len() / rig.skeleton.bone_count()));
-        let floor =
-            stances.as_ref().map_or_else(|| toes.floor(&path), |down| toes.floor_under(down));
+        let floor = toes.floor(&path, stances.as_deref());
         let floor = floor.filter(|floor| !is_in_place || floor.abs() < LARGEST_IN_PLACE_LIFT);
         let floor = floor.unwrap_or(0.0);
         let mut contacts = toes.contacts(&path, floor);

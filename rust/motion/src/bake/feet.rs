@@ -45,8 +45,9 @@ impl Toes {
         level(track[frame + 1] - track[frame]).length() / (0.35 * path.frame_time + 0.25 * travel)
     }
 
-    /// The usual height of a planted toe above the root. None with no legs.
-    pub fn floor(&self, path: &Path) -> Option<f32> {
+    /// The usual height of a planted toe above the root. None with no legs. `stances` has a bit for
+    /// each leg that is known to be down, in each frame of a cycle on the spot.
+    pub fn floor(&self, path: &Path, stances: Option<&[u16]>) -> Option<f32> {
         self.tracks.first()?;
         let height = |frame: usize| self.lowest(frame) - path.points[frame].position.y;
         let is_planted = |&frame: &usize| {
@@ -55,14 +56,9 @@ impl Toes {
                 self.tracks[leg][frame].y == self.lowest(frame) && self.slip(leg, frame, path) < 1.0
             })
         };
-        percentile((0..self.frame_count()).filter(is_planted).map(height), 0.4)
-            .or_else(|| percentile((0..self.frame_count()).map(height), 0.1))
-    }
-
-    /// The same for a cycle on the spot, where `contacts` are known.
-    pub fn floor_under(&self, contacts: &[u16]) -> Option<f32> {
-        let down = (0..self.frame_count()).filter(|&frame| contacts[frame] != 0);
-        percentile(down.map(|frame| self.lowest(frame)), 0.4)
+        let down = (0..self.frame_count()).filter(|&at| stances.is_none_or(|down| down[at] != 0));
+        percentile(down.clone().filter(is_planted).map(height), 0.4)
+            .or_else(|| percentile(down.map(height), 0.1))
     }
 
     /// A bit for each planted leg, in each frame.

@@ -10,6 +10,7 @@ use crate::role::SpeedSource;
 use crate::root::level;
 use crate::source::SourceClip;
 use glam::Vec3;
+use mien_pose::rig::Point;
 use mien_pose::statistics::{largest, mean, mean_vector, smallest};
 
 /// A clip is studied at this rate, or in this many poses if it is long.
@@ -71,19 +72,19 @@ impl<'a> Study<'a> {
         let rooting = Footage { survey, name: &name, poses: &poses, looping, frame_time }.rooting();
         let (path, is_in_place) = (&rooting.path, rooting.is_in_place);
         let toes = Toes::of(rig, &poses, Vec3::ZERO);
-        let floor = toes.floor(path).unwrap_or(0.0);
+        let floor = toes.floor(path, None).unwrap_or(0.0);
         let ground = if is_in_place { 0.0 } else { floor };
         let contacts = toes.contacts(path, floor);
         let roots: Vec<_> = path.points.iter().map(|root| root.transform().inverse()).collect();
-        let track = |bone: usize| {
+        let path_of = |point: Point| {
             let places = poses.iter().zip(&roots);
-            places.map(move |(pose, root)| {
-                root.transform_point(pose[bone].translation) - Vec3::Y * ground
-            })
+            places.map(move |(pose, root)| root.transform_point(point.at(pose)) - Vec3::Y * ground)
         };
-        let stray = |bone: usize| {
-            let centre = mean_vector(track(bone));
-            largest(track(bone).map(|place| place.distance(centre)))
+        let joint = |bone: usize| Point { bone, offset: Vec3::ZERO };
+        let track = |bone: usize| path_of(joint(bone));
+        let stray = |point: Point| {
+            let centre = mean_vector(path_of(point));
+            largest(path_of(point).map(|place| place.distance(centre)))
         };
         let heights = |bone: usize| track(bone).map(|place| place.y);
         let head = survey.head.map_or(rig.hips, |head| head.0);
@@ -120,9 +121,9 @@ impl<'a> Study<'a> {
             hips_height: mean(heights(hips)),
             least_hips_height: smallest(heights(hips)),
             stoop: 1.0 - smallest(heights(head)).max(1e-3) / largest(heights(head)).max(1e-3),
-            restlessness: largest(body.iter().map(|&bone| stray(bone))) / survey.bulk,
+            restlessness: largest(body.iter().map(|&bone| stray(joint(bone)))) / survey.bulk,
             bounce: largest(middle.map(|height| (height - mean_middle).abs())) / survey.bulk,
-            footwork: largest(rig.legs.iter().map(|leg| stray(leg.bones.toe))),
+            footwork: largest(rig.legs.iter().map(|leg| stray(leg.bones.toe_point()))),
             planted_share: mean(
                 contacts.iter().map(|&bits| f32::from(bits != 0 || rig.legs.is_empty())),
             ),

@@ -5,7 +5,7 @@ use super::figures::{figures, slides, toe_height};
 use crate::data::{Clip, Database, Fault, GaitTrial, Report, Trial};
 use crate::library::Library;
 use crate::role::{Role, SpeedSource};
-use crate::root::level;
+use crate::root::{Root, level};
 use crate::search::Filter;
 use crate::tags::{ACTION, AIRBORNE, ALTERNATIVE, MOVING, NO_PLAY, TAKEOFF, USER_TAGS};
 use glam::Vec3;
@@ -23,6 +23,7 @@ const TAKE_SPEEDS: [f32; 2] = [0.35, 0.75];
 const LEAST_TAKE_SECONDS: f32 = 0.5;
 /// Capture that goes slower than this only shifts its feet.
 const SLOWEST_TAKE: f32 = 0.4; // m/s
+const SHORTEST_JOURNEY: f32 = 0.7; // m
 /// A cycle that turns faster than this cannot be tried in a straight line.
 const STRAIGHT: f32 = 0.3; // rad/s
 /// Nor can one that nets less than this share of its speed.
@@ -130,6 +131,7 @@ fn commands(database: &Database, whole_tags: u64) -> Vec<Command> {
         } else {
             let (tags, brisk) =
                 (own_tags(clip), |way: &Vec3| way.length() > SLOWEST_TAKE * database.pace);
+            let velocities = velocities.filter(|_| is_journey(clip, database.pace));
             takes.extend(
                 velocities.filter(brisk).map(|way| (way, clip.frame_time, tags, clip.role)),
             );
@@ -153,6 +155,15 @@ fn commands(database: &Database, whole_tags: u64) -> Vec<Command> {
     commands.sort_by_key(rank);
     commands.truncate(MOST_GAITS);
     commands
+}
+
+/// Whether a take ever gets anywhere. Turning on the spot shuffles briskly, and never for long.
+fn is_journey(clip: &Clip, pace: f32) -> bool {
+    let is_brisk = |root: &Root| level(root.position).length() > SLOWEST_TAKE * pace;
+    let stretches = clip.velocities.chunk_by(|a, b| is_brisk(a) == is_brisk(b));
+    let covered = |stretch: &[Root]| level(stretch.iter().map(|root| root.position).sum()).length();
+    let brisk = stretches.filter(|stretch| is_brisk(&stretch[0]));
+    largest(brisk.map(covered)) * clip.frame_time > SHORTEST_JOURNEY * pace
 }
 
 fn is_forward(velocity: Vec3) -> bool {

@@ -9,8 +9,6 @@ use glam::Vec3;
 
 /// A skin on fewer bones than this share is a hat or a sword on a bare skeleton.
 const LEAST_SKINNED_SHARE: f32 = 0.1;
-/// A rest is its own mirror image when its pairs are this near it, as a share of the widest.
-const SYMMETRIC_SKEW: f32 = 0.05;
 
 pub struct Figure<'a> {
     pub evidence: Evidence<'a>,
@@ -45,8 +43,7 @@ impl<'a> Figure<'a> {
         let joints: Vec<Vec3> = rest.iter().map(|bone| bone.translation).collect();
         let across = evidence.scene.map(|scene| scene.up.cross(scene.front));
         let at_rest = symmetry::find(skeleton, &joints, across);
-        let is_rest_symmetric =
-            at_rest.as_ref().is_some_and(|found| found.skew(&joints) < SYMMETRIC_SKEW);
+        let is_rest_symmetric = at_rest.as_ref().is_some_and(|found| found.is_exact(&joints));
         // Some rigs rest in mid-stride, but the mean of their clips is symmetric.
         let in_clips = (!is_rest_symmetric && !evidence.clips.is_empty())
             .then(|| symmetry::find(skeleton, &mean_joints(evidence, &rest), across));

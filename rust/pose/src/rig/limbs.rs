@@ -164,8 +164,11 @@ impl<'a> Limbs<'a> {
         } else if above_sole(tip) > KNEE_HEIGHT * above_sole(hip)
             && !self.figure.is_named(tip, &FOOT_WORDS)
         {
-            (shins, ankle, toe) = (&limb.bones[first..], tip, tip);
-            build = Build::Footless(self.sole_point(tip, sole));
+            // An end bone that stops short of the ground is no shin.
+            let fleshed = limb.bones.iter().rposition(|&bone| self.figure.vertex_count(bone) > 0);
+            shins = &limb.bones[first..=fleshed.unwrap_or(limb.bones.len() - 1).max(first)];
+            (ankle, toe) = (shins[shins.len() - 1], shins[shins.len() - 1]);
+            build = Build::Footless(self.sole_point(toe, sole));
         } else {
             let place = self.ankle_place(limb, first);
             (shins, ankle) = (&limb.bones[first..place.max(first + 1)], limb.bones[place]);

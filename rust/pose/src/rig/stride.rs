@@ -13,6 +13,8 @@ const LEAST_SWEEP: f32 = 0.1; // m
 /// A foot is down within this height of the lowest point of its sweep, or a share of its lift.
 const STANCE_HEIGHT: f32 = 0.05; // m
 const STANCE_SHARE_OF_LIFT: f32 = 0.4;
+/// A foot is landing when it goes back at this share of the ground's speed.
+const LANDING_SPEED: f32 = 0.5;
 /// Feet that rise less than this shuffle. They are down throughout the slower of their two sweeps.
 const SHUFFLE_LIFT: f32 = 0.03; // m
 /// A return must be this much higher than the sweep to tell which is which.
@@ -118,6 +120,8 @@ impl Sweeps {
             && (0..self.feet.len()).all(|foot| covered(foot) > LEAST_SWEEP)
             && carried as f32 > least_carried * cycle as f32;
         let is_usable = mean((0..self.feet.len()).map(covered)) > 0.5 * LEAST_SWEEP;
+        let stances = self.feet.iter().zip(&stances);
+        let stances = stances.map(|(foot, stance)| with_landings(foot, stance, velocity)).collect();
         is_usable.then_some(Stride { velocity, is_clear, stances })
     }
 
@@ -156,6 +160,21 @@ fn stance(foot: &[Sample], way: Vec3) -> Vec<bool> {
     let floor = smallest(foot.iter().filter(|s| sweeps_back(s)).map(|sample| sample.height));
     let margin = (STANCE_SHARE_OF_LIFT * lift(foot)).clamp(SHUFFLE_LIFT, STANCE_HEIGHT);
     foot.iter().map(|sample| sweeps_back(sample) && sample.height < floor + margin).collect()
+}
+
+/// A foot that already sweeps back as it comes down is caught then, or it would whip and stop.
+fn with_landings(foot: &[Sample], stance: &[bool], velocity: Vec3) -> Vec<bool> {
+    let mut down = stance.to_vec();
+    for start in (0..foot.len()).filter(|&at| stance[at]) {
+        let lands = |&at: &usize| {
+            !stance[at]
+                && -foot[at].velocity.dot(velocity) > LANDING_SPEED * velocity.length_squared()
+                && foot[at].height < foot[start].height + STANCE_HEIGHT
+        };
+        let before = (1..foot.len()).map(|back| (start + foot.len() - back) % foot.len());
+        before.take_while(lands).for_each(|at| down[at] = true);
+    }
+    down
 }
 
 /// A level velocity, turned onto an axis or a diagonal if it is near one.

@@ -1,6 +1,6 @@
 //! Pairing a skeleton's left and right bones, by name where it can and by shape elsewhere.
 
-use crate::statistics::{largest, percentile};
+use crate::statistics::{largest, mean, percentile};
 use crate::{Skeleton, names};
 use glam::Vec3;
 
@@ -12,15 +12,29 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
-    /// How far nearly all of the pairs are from mirror images, as a share of the widest.
-    pub fn skew(&self, positions: &[Vec3]) -> f32 {
+    /// Whether nearly all of the pairs are mirror images.
+    pub fn is_exact(&self, positions: &[Vec3]) -> bool {
         let gaps = self.twins.iter().zip(positions).map(|(&twin, &own)| own - positions[twin]);
         let gaps = gaps.filter(|gap| *gap != Vec3::ZERO);
         let skew = percentile(gaps.clone().map(|gap| gap.cross(self.lateral).length()), 0.9);
-        skew.unwrap_or(0.0) / largest(gaps.map(Vec3::length)).max(1e-12)
+        skew.unwrap_or(0.0) <= MOST_SKEW * largest(gaps.map(Vec3::length))
+    }
+
+    /// How far the unpaired bones lie from one plane, as a spine does from the wrong one.
+    fn spread(&self, positions: &[Vec3]) -> f32 {
+        let unpaired = (0..positions.len()).filter(|&bone| self.twins[bone] == bone);
+        let asides = unpaired.map(|bone| positions[bone].dot(self.lateral));
+        let middle = mean(asides.clone());
+        mean(asides.map(|aside| (aside - middle).abs()))
+    }
+
+    fn paired_count(&self) -> usize {
+        self.twins.iter().enumerate().filter(|(bone, twin)| bone != *twin).count()
     }
 }
 
+/// Mirror images lie this near to straight across, as a share of the widest pair's span.
+const MOST_SKEW: f32 = 0.05;
 /// Twins' branches differ in length by less than this share. Those made by mirroring agree closely.
 const ALIKE: f32 = 0.25;
 const MIRRORED: f32 = 0.03;
@@ -64,11 +78,16 @@ pub fn find(skeleton: &Skeleton, positions: &[Vec3], usual: Option<Vec3>) -> Opt
     let mut pairing = Pairing { skeleton, branches, lateral: None, length_gap: MIRRORED };
     let mut lateral = pairing.plane(positions).or(usual);
     pairing.length_gap = ALIKE;
-    lateral = lateral.or_else(|| pairing.plane(positions)).or(Some(Vec3::X));
-    pairing.lateral = lateral;
-    let twins = pairing.pair_all();
-    let has_pairs = twins.iter().enumerate().any(|(bone, &twin)| bone != twin);
-    lateral.filter(|_| has_pairs).map(|lateral| Symmetry { twins, lateral })
+    lateral = lateral.or_else(|| pairing.plane(positions));
+    let [own, by_scene] = [lateral, usual].map(|lateral| {
+        let lateral = *pairing.lateral.insert(lateral.unwrap_or(Vec3::X));
+        Symmetry { twins: pairing.pair_all(), lateral }
+    });
+    // Many legs that are all alike may have been paired at random, which tilts the plane.
+    let is_better = by_scene.paired_count() >= own.paired_count()
+        && by_scene.is_exact(positions)
+        && (!own.is_exact(positions) || by_scene.spread(positions) < own.spread(positions));
+    Some(if is_better { by_scene } else { own }).filter(|found| found.paired_count() > 0)
 }
 
 impl Pairing<'_> {
