@@ -53,9 +53,7 @@ func test_clip_edits_make_it_stale_and_can_be_undone():
 		return
 	var library = query().library
 	await open_tab("Clips")
-	part("Search").text = "crouch"
-	part("Search").text_changed.emit("crouch")
-	await frames(2)
+	await filter_clips("crouch")
 	check(clip_row("Crouch_Fwd").visible and not clip_row("Walk").visible, "the filter")
 	await select_clips(["Crouch_Fwd", "Crouch_Idle"])
 	await press("Use")
@@ -82,20 +80,21 @@ func test_a_role_is_edited_and_a_bad_bake_shows_on_the_node():
 	if not has_real_data():
 		return
 	var gaits = ["Walk", "Walk_Formal", "Jog_Fwd", "Sprint", "Crouch_Fwd", "Swim_Fwd", "Push"]
+	await filter_clips("")
 	await select_clips(gaits)
 	await edit_cell(clip_row("Walk"), ROLE, MMClip.ROLE_ACTION)
 	var roles = query().library.clips.map(func(clip): return clip.role)
 	check_equal(roles, gaits.map(func(_gait): return MMClip.ROLE_ACTION), "the roles")
 	await until_status("Stale")
-	check("stale" in node_warnings(query()), "the node, when stale: " + node_warnings(query()))
+	await until(func(): return "stale" in node_warnings(query()), "the node to say stale")
 	await press("Bake")
 	await until_status("The bake is broken. Nothing travels")
 	check_logged("Nothing travels")
-	check("Nothing travels" in node_warnings(query()), "the node: " + node_warnings(query()))
+	await until(func(): return "Nothing travels" in node_warnings(query()), "the node to say why")
 	await undo()
 	await undo()
 	await until_status("Up to date")
-	check_equal(node_warnings(query()), "", "the node's warnings after undoing")
+	await until(func(): return node_warnings(query()).is_empty(), "the node to stop warning")
 
 
 func test_weights_need_no_bake_and_overrides_do():

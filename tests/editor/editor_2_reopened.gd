@@ -185,6 +185,14 @@ func test_a_creature_with_one_slow_gait_gets_speeds_that_it_can_show():
 	EditorInterface.close_scene()
 
 
+func test_an_older_bake_is_not_stale_and_a_new_one_is_offered():
+	await open("res://tests/reliability/stored/0.1/scene.tscn")
+	EditorInterface.edit_node(scene().get_node("%Query"))
+	await until_status("Up to date")
+	check("a new bake may be better" in status(), "the offer: " + status())
+	EditorInterface.close_scene()
+
+
 func test_a_giant_quadruped_gets_a_body_of_its_size():
 	if not has_real_data():
 		return

@@ -136,12 +136,14 @@ func _film_gaits(model, library):
 	var bounds = AABB(body.position, Vector3.ZERO)
 	for bone in skeleton.get_bone_count():
 		bounds = bounds.expand(skeleton.to_global(skeleton.get_bone_global_pose(bone).origin))
+	for mesh in skeleton.find_children("*", "MeshInstance3D", false):
+		bounds = bounds.merge(mesh.global_transform * mesh.get_aabb())
 	var forward = report.clips.filter(func(clip): return clip.used and clip.velocity.z > 0.1)
 	var speeds = forward.map(func(clip): return clip.speed)
 	for command in [[0.8, speeds.min()], [2.9, speeds.max()], [4.95, 0.0]]:
 		var velocity = Vector3.BACK * command[1]
 		create_timer(command[0]).timeout.connect(body.set.bind("desired_velocity", velocity))
-	await _film(body, 32, 1.7 * maxf(bounds.size.y, bounds.size.z), Vector3(-1, 0.1, 0.35))
+	await _film(body, 32, 1.5 * maxf(bounds.size.y, bounds.size.z), Vector3(-1, 0, 0.35))
 	body.free()
 
 

@@ -70,6 +70,12 @@ func clip_row(clip):
 	return null
 
 
+func filter_clips(text):
+	part("Search").text = text
+	part("Search").text_changed.emit(text)
+	await frames(2)
+
+
 func select_clips(clips):
 	part("ClipTable").deselect_all()
 	for clip in clips:

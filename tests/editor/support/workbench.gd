@@ -66,9 +66,13 @@ func node_warnings(node):
 ## Opens the menu of a cell, and picks from that.
 func edit_cell(row, column, id):
 	var table = row.get_tree()
-	table.set_selected(row, column)
-	table.edit_selected(true)
-	var menu = table.get_children(true).filter(func(child): return child is PopupMenu)[0]
+	# Without a pointer, only a selected cell can be opened.
+	var was_selectable = row.is_selectable(column)
+	row.set_selectable(column, true)
+	row.select(column)
+	check(table.edit_selected(true), "the cell opens")
+	row.set_selectable(column, was_selectable)
+	var menu = table.find_children("*", "PopupMenu", true, false)[0]
 	menu.id_pressed.emit(id)
 	menu.hide()
 	await settle()
