@@ -65,7 +65,9 @@ pub fn stands_along(axis: usize, joints: &[Joint], pose: &[Transform]) -> bool {
     hips - low[axis] > 0.35 * height && high[axis] - hips > 0.25 * height
 }
 
-/// Whether the body's lowest joint is on the plane y = 0, and not through it or far above.
+/// Whether the body's lowest joint is on the plane y = 0. Capture sinks into its floor a little, but
+/// one that sinks further than it is from z = 0 is standing on that plane instead.
 pub fn is_on_the_floor(joints: &[Joint], pose: &[Transform]) -> bool {
-    ON_THE_FLOOR.contains(&(bounds(joints, pose).0.y * SPAN_PER_HEIGHT / span(joints)))
+    let lowest = bounds(joints, pose).0 * SPAN_PER_HEIGHT / span(joints);
+    ON_THE_FLOOR.contains(&lowest.y) && -lowest.y <= lowest.z.abs()
 }
