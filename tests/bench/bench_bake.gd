@@ -53,6 +53,9 @@ func bench_bake():
 			% [baked, sought, baked / sought]
 		)
 	)
+	var trial = library.get_bake_report().trial.seconds
+	note("its trial: %.0f ms" % (1000 * trial))
+	check_at_most(trial, 0.1, "the trial's seconds")
 	check_equal(ResourceSaver.save(library, "user://bench.res"), OK, "saved")
 	var memory = library.get_bake_report().memory
 	var on_disk = FileAccess.get_size("user://bench.res")
@@ -65,3 +68,4 @@ func bench_bake():
 			% [longer / baked, float(large.get_bake_report().memory) / memory]
 		)
 	)
+	note("their trial: %.0f ms" % (1000 * large.get_bake_report().trial.seconds))

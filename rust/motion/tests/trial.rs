@@ -5,7 +5,7 @@ mod walker;
 
 use glam::{Quat, Vec3};
 use mien_motion::bake::{BakeInput, Progress};
-use mien_motion::data::{Database, Fault, Trial};
+use mien_motion::data::{Database, Fault, Trial, Verdict};
 use mien_motion::library::Library;
 use mien_motion::trial::{Command, Course, figures};
 use std::sync::Arc;
@@ -58,4 +58,20 @@ fn the_figures_tell_a_walk_from_a_speed_that_no_clip_reaches() {
     assert!(walking.slide < 0.1 * walk && racing.slide > 2.0 * walk, "{walking:?} {racing:?}");
     assert!((walking.cadence - 2.0).abs() < 0.3, "two steps in a cycle of a second: {walking:?}");
     assert!(walking.facing_error < 0.05 && walking.command_error < 0.01, "{walking:?}");
+}
+
+/// Its toes and the scene say +Z, by a little, and its nameless gaits go the other way.
+#[test]
+fn the_trial_chooses_between_two_plausible_fronts() {
+    let reversed = |input: &mut BakeInput| {
+        let tracks = input.clips.iter_mut().flat_map(|clip| &mut clip.tracks);
+        tracks.flat_map(|track| &mut track.rotation.values).for_each(|key| *key = key.inverse());
+    };
+    let as_it_looks = trial(|input| {
+        reversed(input);
+        input.options.rig.forward = Some(Vec3::Z);
+    });
+    assert_eq!(as_it_looks.verdict(), Verdict::Broken, "{as_it_looks:?}");
+    let chosen = trial(reversed);
+    assert_eq!(chosen.verdict(), Verdict::Good, "{chosen:?}");
 }

@@ -128,10 +128,9 @@ fn commands(database: &Database, whole_tags: u64) -> Vec<Command> {
         let is_one_way = velocity.length() > ONE_WAY * mean(velocities.clone().map(Vec3::length));
         if clip.looping && is_straight && is_one_way {
             commands.push(command(velocity, own_tags(clip)));
-        } else {
+        } else if is_journey(clip, database.pace) {
             let (tags, brisk) =
                 (own_tags(clip), |way: &Vec3| way.length() > SLOWEST_TAKE * database.pace);
-            let velocities = velocities.filter(|_| is_journey(clip, database.pace));
             takes.extend(
                 velocities.filter(brisk).map(|way| (way, clip.frame_time, tags, clip.role)),
             );

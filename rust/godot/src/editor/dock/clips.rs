@@ -34,7 +34,7 @@ const COLUMNS: [(&str, f32); 10] = [
     ("Mirror", 88.0),
     ("Action", 58.0),
     ("Tags", -55.0),
-    ("Notes", -90.0),
+    ("Notes", -70.0),
     ("Role", 132.0),
 ];
 
