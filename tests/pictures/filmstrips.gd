@@ -137,7 +137,10 @@ func _film_gaits(model, library):
 	for bone in skeleton.get_bone_count():
 		bounds = bounds.expand(skeleton.to_global(skeleton.get_bone_global_pose(bone).origin))
 	for mesh in skeleton.find_children("*", "MeshInstance3D", false):
-		bounds = bounds.merge(mesh.global_transform * mesh.get_aabb())
+		# A skinned mesh's own box can be in other units than it is drawn in.
+		var box = mesh.global_transform * mesh.get_aabb()
+		if box.get_longest_axis_size() < 2.5 * bounds.get_longest_axis_size():
+			bounds = bounds.merge(box)
 	var forward = report.clips.filter(func(clip): return clip.used and clip.velocity.z > 0.1)
 	var speeds = forward.map(func(clip): return clip.speed)
 	for command in [[0.8, speeds.min()], [2.9, speeds.max()], [4.95, 0.0]]:

@@ -19,6 +19,8 @@ const LONGEST_CYCLE: f32 = 4.0; // s
 const STRETCH: f32 = 2.0; // s
 /// Feet are measured in this many poses, spread over the clips.
 const POSES_MEASURED: usize = 1000;
+const FEWEST_OF_A_CLIP: usize = 4;
+const MOST_OF_A_CLIP: usize = 250;
 /// The share of those in which a foot is lower than it stands.
 const STANDING_PERCENTILE: f32 = 0.15;
 /// A toe joint's height in a rig that does not tell, and the most that it can be.
@@ -74,7 +76,7 @@ pub fn surveys(
     let read: Vec<ClipPoses> = spread.map(|(clip, name)| clip_poses(model, clip, name)).collect();
     let (scene, skin) = (model.scene, model.skin.as_ref());
     let evidence = Evidence { skeleton, scene, skin, clips: &read, stated: &overrides };
-    let count = (POSES_MEASURED / clips.len().max(1)).clamp(4, 48);
+    let count = (POSES_MEASURED / clips.len().max(1)).clamp(FEWEST_OF_A_CLIP, MOST_OF_A_CLIP);
     let sample = |(clip, _): &&(&SourceClip, ClipName)| {
         let time = |index: usize| clip.length * (index as f32 + 0.5) / count as f32;
         clip.global_poses(skeleton, &(0..count).map(time).collect::<Vec<_>>())
