@@ -2,7 +2,6 @@ extends "res://tests/support/suite.gd"
 ## Foot slide on other people's rigs over many seeds, as it depends much on the commands drawn.
 
 const Actors = preload("res://tests/motion/support/actors.gd")
-const Course = preload("res://tests/motion/support/course.gd")
 const Gait = preload("res://tests/motion/support/gait.gd")
 const Packs = preload("res://tests/motion/support/packs.gd")
 const SEEDS = 16
@@ -19,12 +18,8 @@ func bench_slide():
 		var ground = spawn(Actors.ground(size))
 		var courses = []
 		for course_seed in range(1, SEEDS + 1):
-			var body = Actors.dress(MMCharacter.new(), Packs.build(pack).model, made.library, size)
-			var course = spawn(Course.new(body, course_seed))
-			course.speeds = Packs.speeds(report)
-			course.seconds = 40.0
-			course.gait.size = size
-			courses.append(course)
+			var model = Packs.build(pack).model
+			courses.append(spawn(Packs.course(model, made.library, size, course_seed, 40.0)))
 		var shares = []
 		for course in courses:
 			var soles = Packs.soles(Actors.skeleton_of(course.character), report)

@@ -2,7 +2,6 @@ extends "res://tests/support/suite.gd"
 ## Other people's rigs and clips with default settings, at speeds that their clips can reach.
 
 const Actors = preload("support/actors.gd")
-const Course = preload("support/course.gd")
 const Packs = preload("support/packs.gd")
 
 
@@ -16,10 +15,8 @@ func _run(pack, change = ""):
 	check_equal(report.foot_bones.size(), Packs.ALL[pack].get("legs", 2), pack + " legs")
 	var size = report.leg_length / 0.85
 	var floor_body = spawn(Actors.ground(size))
-	var course = spawn(Course.new(Actors.dress(MMCharacter.new(), made.model, library, size), 1))
-	course.speeds = Packs.speeds(report)
-	course.seconds = 40.0 if change.is_empty() else 20.0
-	course.gait.size = size
+	var seconds = 40.0 if change.is_empty() else 20.0
+	var course = spawn(Packs.course(made.model, library, size, 1, seconds))
 	var found = await course.figures(Packs.soles(made.skeleton, report))
 	var share = found.slide * size / (100 * found.speed)
 	var stop = await _stop_and_start(course, report, size)

@@ -86,6 +86,11 @@ pub fn yaw_of(direction: Vec3) -> f32 {
     direction.x.atan2(direction.z)
 }
 
+/// The yaw that a bone faces. `left` is the character's left in the bone's own space.
+pub fn heading(bone: &Transform, left: Vec3) -> f32 {
+    yaw_of((bone.rotation * left).cross(Vec3::Y))
+}
+
 /// The same angle, within half a turn of zero.
 #[inline]
 pub fn wrapped(angle: f32) -> f32 {

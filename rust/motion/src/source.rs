@@ -197,8 +197,7 @@ impl SourceClip {
 
     /// The poses at `times`, in the skeleton's space.
     pub fn global_poses(&self, skeleton: &Skeleton, times: &[f32]) -> Vec<Vec<Transform>> {
-        let poses = self.sample(skeleton, times);
-        poses.chunks(skeleton.bone_count()).map(|pose| skeleton.to_global(pose)).collect()
+        skeleton.each_to_global(&self.sample(skeleton, times))
     }
 
     pub fn last_key_time(&self) -> f32 {

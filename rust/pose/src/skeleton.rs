@@ -152,6 +152,11 @@ impl Skeleton {
         global
     }
 
+    /// The same for local poses that lie one after another.
+    pub fn each_to_global(&self, poses: &[Transform]) -> Vec<Vec<Transform>> {
+        poses.chunks(self.bone_count()).map(|pose| self.to_global(pose)).collect()
+    }
+
     /// One bone of a local pose, in the skeleton's space.
     pub fn bone_to_global(&self, local: &[Transform], bone: usize) -> Transform {
         match self.parent(bone) {

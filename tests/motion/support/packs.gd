@@ -2,6 +2,7 @@ extends RefCounted
 ## The downloaded characters and folders of capture in the real data.
 
 const Actors = preload("actors.gd")
+const Course = preload("course.gd")
 const ALL = {
 	quaternius =
 	{
@@ -89,6 +90,15 @@ static func speeds(report):
 	)
 	var all = moving.map(func(clip): return clip.speed)
 	return [0.0, all.min(), sqrt(all.min() * all.max()), all.max()]
+
+
+## The course for a model, at its library's speeds. `size` is its legs' beside a person's.
+static func course(model, library, size, course_seed, seconds):
+	var made = Course.new(Actors.dress(MMCharacter.new(), model, library, size), course_seed)
+	made.speeds = speeds(library.get_bake_report())
+	made.seconds = seconds
+	made.gait.size = size
+	return made
 
 
 ## How much higher than the lowest each foot's last joint stands, where they are not alike.

@@ -53,6 +53,10 @@ impl Body {
         });
         let skeleton = skeleton.ok();
         let reading = skeleton.as_ref().map(|s| read_with(node, s, choices, &mut problems));
+        let stated_forward = choices.forward.zip(reading.as_ref());
+        if stated_forward.is_some_and(|(way, reading)| way.cross(reading.up).length() < 1e-3) {
+            problems.push("forward_axis points along up. Correct either, or clear it.".into());
+        }
         let (up, forward) = match &reading {
             Some(reading) => (reading.up, reading.forward),
             None => boneless_facing(node, choices),
@@ -167,13 +171,7 @@ fn read_with(
     let stated =
         Overrides { head, up: choices.up, forward: choices.forward, ..Overrides::default() };
     let mut reading = read_rig(node, skeleton, stated);
-    let is_ignored = choices.forward.is_some_and(|way| way.cross(reading.up).length() < 1e-3);
-    let along_up =
-        is_ignored.then(|| "forward_axis points along up. Correct either, or clear it.".to_owned());
-    let Some(bones) = &mut reading.head else {
-        problems.extend(along_up);
-        return reading;
-    };
+    let Some(bones) = &mut reading.head else { return reading };
     let head = bones.bone;
     let carries_head = |bone| skeleton.is_within(head, bone);
     let neck = find("neck_bone", &choices.neck, "that carries the head", &carries_head);
@@ -194,6 +192,5 @@ fn read_with(
             *eye = Some(Eye { bone, upper_lid: eye.and_then(|found| found.upper_lid) });
         }
     }
-    problems.extend(along_up);
     reading
 }

@@ -46,12 +46,8 @@ impl ClipBaker<'_> {
         let (survey, rig, source) = (self.survey, &self.survey.rig, study.source);
         let frames = study.timing.frames(self.sample_rate);
         let (looping, frame_time) = (frames.looping, frames.frame_time);
-        let mut poses = source.sample(&rig.skeleton, &frames.times);
-        rig.place_in_character_space(&mut poses);
-        let globals: Vec<Vec<Transform>> = poses
-            .chunks(rig.skeleton.bone_count())
-            .map(|pose| rig.skeleton.to_global(pose))
-            .collect();
+        let mut poses = rig.sample(source, &frames.times);
+        let globals = rig.skeleton.each_to_global(&poses);
         let Rooting { mut path, is_in_place, root_bone } =
             Footage { survey, name: &study.name, poses: &globals, looping, frame_time }.rooting();
 
@@ -61,8 +57,7 @@ impl ClipBaker<'_> {
             root.position += drift * frame as f32;
         }
         let toes = Toes::of(rig, &globals, drift);
-        let stances = treadmill
-            .and_then(|treadmill| treadmill.contacts(poses.len() / rig.skeleton.bone_count()));
+        let stances = treadmill.and_then(|treadmill| treadmill.contacts(globals.len()));
         let floor = toes.floor(&path, stances.as_deref());
         let floor = floor.filter(|floor| !is_in_place || floor.abs() < LARGEST_IN_PLACE_LIFT);
         let floor = floor.unwrap_or(0.0);

@@ -97,8 +97,7 @@ impl Draft {
     pub fn finish(self) -> Result<Library, BakeError> {
         let (briefing, started) = (self.briefing.clone(), self.started);
         Ok(trial::conclude(self.assemble()?, briefing, |report| {
-            let fault = report.trial.as_ref().and_then(|trial| trial.fault.as_ref());
-            report.warnings.extend(fault.map(ToString::to_string));
+            report.warnings.extend(report.fault().map(ToString::to_string));
             report.seconds = started.elapsed().as_secs_f32();
         }))
     }

@@ -23,7 +23,7 @@ impl Toes {
     /// `poses` are global, and `drift` is how far the ground passes from each to the next.
     pub fn of(rig: &Rig, poses: &[Vec<Transform>], drift: Vec3) -> Self {
         let track = |leg: &RigLeg| {
-            let toes = poses.iter().map(|pose| leg.bones.toe_at(pose) - Vec3::Y * leg.toe_height);
+            let toes = poses.iter().map(|pose| leg.sole_at(pose));
             toes.enumerate().map(|(frame, toe)| toe + drift * frame as f32).collect()
         };
         Self { tracks: rig.legs.iter().map(track).collect() }

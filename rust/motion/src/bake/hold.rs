@@ -82,8 +82,7 @@ pub fn pose_if_no_idle(
 /// Low for a frame that is slow and tall, with its feet on the ground.
 fn unrest(rig: &Rig, clip: &Clip, frame: usize) -> f32 {
     let pose = rig.skeleton.to_global(&clip.poses.frame(frame));
-    let feet: f32 =
-        rig.legs.iter().map(|leg| (leg.bones.toe_at(&pose).y - leg.toe_height).abs()).sum();
+    let feet: f32 = rig.legs.iter().map(|leg| leg.sole_at(&pose).y.abs()).sum();
     let velocity = clip.velocities[frame];
     let unfit = if clip.tags[frame] & UNFIT == 0 { 0.0 } else { 1000.0 };
     velocity.position.length() + 0.3 * velocity.yaw.abs() + 5.0 * feet
@@ -100,7 +99,7 @@ fn standing(rig: &Rig, pose: &[Transform]) -> Vec<Transform> {
     };
     let mut pose: Vec<Transform> = pose.iter().zip(rig.mirror.pose(pose)).map(halfway).collect();
     let global = rig.skeleton.to_global(&pose);
-    let clearances = rig.legs.iter().map(|leg| leg.bones.toe_at(&global).y - leg.toe_height);
+    let clearances = rig.legs.iter().map(|leg| leg.sole_at(&global).y);
     let drop = Vec3::Y * clearances.reduce(f32::min).unwrap_or(0.0);
     for bone in rig.on_root() {
         let parent = rig.skeleton.parent(bone).map_or(Transform::IDENTITY, |parent| global[parent]);

@@ -235,6 +235,11 @@ impl ClipName {
         self.way.try_normalize().or((self.cycle().is_some() && !is_strafe).then_some(Vec3::Z))
     }
 
+    /// Whether it names a gait that flies or swims.
+    pub fn is_aloft(&self) -> bool {
+        self.gait.is_some_and(|gait| !gait.is_on_foot())
+    }
+
     /// An upright idle or gait, and nothing more exciting.
     pub fn is_plain(&self) -> bool {
         matches!(self.kind, Kind::Idle | Kind::Gait) && !self.is_action && !self.is_other_posture

@@ -54,6 +54,9 @@ impl BakeInput {
     /// Where several readings of the rig are plausible, the likeliest of those that do best in a trial.
     fn best_survey(&self, clips: &[NamedClip]) -> Result<Survey, BakeError> {
         let mut surveys = surveys(&self.model, clips, &self.options.rig)?;
+        if surveys.len() == 1 {
+            return Ok(surveys.swap_remove(0));
+        }
         let mut sample = clips.to_vec();
         sample.sort_by_key(|(clip, name)| (!name.is_plain(), clip.length as u32));
         let mut seconds = 0.0;
@@ -62,7 +65,7 @@ impl BakeInput {
             seconds <= AUDITION_SECONDS
         });
         let mut best = (0, None);
-        for (place, survey) in surveys.iter().enumerate().filter(|_| surveys.len() > 1) {
+        for (place, survey) in surveys.iter().enumerate() {
             let draft = self.draft(survey, &sample, &[], Report::default(), &Progress::default());
             let library = draft.and_then(Draft::finish).ok();
             let trial = library.as_ref().and_then(|library| library.database.report.trial.as_ref());
@@ -137,7 +140,7 @@ impl BakeInput {
             pace,
             briefing: Briefing {
                 aloft: used()
-                    .filter(|(study, _)| study.name.gait.is_some_and(|gait| !gait.is_on_foot()))
+                    .filter(|(study, _)| study.name.is_aloft())
                     .map(|(study, _)| study.source.name.clone())
                     .collect(),
                 is_toppled: survey.reading.is_toppled,

@@ -79,8 +79,8 @@ pub fn cast(studies: &[Study], has_legs: bool) -> Vec<Part> {
         };
         let is_lacking = !parts.iter().zip(studies).any(is_named);
         for (part, study) in parts.iter_mut().zip(studies).filter(|_| is_lacking) {
-            let is_aloft = study.name.gait.is_some_and(|gait| !gait.is_on_foot());
-            part.is_used |= part.casting.role == role && (role == Role::Gait || is_aloft);
+            part.is_used |=
+                part.casting.role == role && (role == Role::Gait || study.name.is_aloft());
             if part.plays_as(role) && part.casting.reason == Reason::OtherPosture {
                 part.casting.reason = named_reason(study);
             }

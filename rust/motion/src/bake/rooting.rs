@@ -4,7 +4,7 @@ use super::naming::ClipName;
 use super::path::Path;
 use super::survey::Survey;
 use crate::data::Rig;
-use crate::root::{Root, level, wrapped, yaw_of};
+use crate::root::{Root, heading, level, wrapped, yaw_of};
 use glam::Vec3;
 use mien_pose::Transform;
 use mien_pose::statistics::{largest, mean, mean_vector};
@@ -53,10 +53,6 @@ pub fn raw_root(rig: &Rig, pose: &[Transform]) -> Root {
         false => pose[rig.hips].translation,
     };
     Root { position: level(centre), yaw: heading(&pose[rig.hips], rig.left_in_hips) }
-}
-
-fn heading(bone: &Transform, left: Vec3) -> f32 {
-    yaw_of((bone.rotation * left).cross(Vec3::Y))
 }
 
 /// Animators make cycles along an axis or a diagonal. Capture goes wherever the studio had room.
@@ -146,17 +142,17 @@ impl Footage<'_> {
     /// With no root bone, the clip's own axes are its root.
     fn below_hips(&self, hips: &Path) -> Path {
         let travel = hips.whole().position;
-        if !(self.is_straight_cycle(hips)
+        let mut path = hips.smoothed(POSITION_SMOOTHING, YAW_SMOOTHING);
+        let keeps_its_axes = self.is_straight_cycle(hips)
             && is_along_an_axis(travel, STRAIGHT)
-            && self.faces(0.0, hips))
-        {
-            return hips.smoothed(POSITION_SMOOTHING, YAW_SMOOTHING);
+            && self.faces(0.0, hips);
+        if !keeps_its_axes {
+            return path;
         }
         let along = |frame: usize| travel * frame as f32 / (hips.points.len() - 1) as f32;
         let sways = hips.points.iter().enumerate().map(|(at, root)| root.position - along(at));
         let start = mean_vector(sways.clone());
         let is_steady = sways.into_iter().all(|sway| sway.distance(start) < IN_PLACE_REACH);
-        let mut path = hips.smoothed(POSITION_SMOOTHING, YAW_SMOOTHING);
         for (frame, root) in path.points.iter_mut().enumerate() {
             let position = if is_steady { start + along(frame) } else { root.position };
             *root = Root { position, yaw: 0.0 };

@@ -1,6 +1,6 @@
 //! The velocity that a clip made on the spot lacks.
 
-use super::naming::{ClipName, Gait};
+use super::naming::ClipName;
 use super::survey::Survey;
 use super::timing::Timing;
 use crate::role::SpeedSource;
@@ -39,7 +39,7 @@ impl Treadmill {
     ) -> Option<Self> {
         let (rig, speed) = (&survey.rig, source.settings.speed);
         let measure = |legs: &[Leg]| {
-            let is_measured = timing.looping && name.gait.is_none_or(Gait::is_on_foot);
+            let is_measured = timing.looping && !name.is_aloft();
             is_measured.then(|| sweeps(survey, legs, source, timing)).flatten()
         };
         let feet = measure(&rig.legs.iter().map(|leg| leg.bones).collect::<Vec<_>>());
@@ -125,8 +125,7 @@ fn sweeps(survey: &Survey, legs: &[Leg], source: &SourceClip, timing: &Timing) -
     let duration = timing.duration();
     let frames = timing.frames((duration * SAMPLE_RATE).clamp(SAMPLES.0, SAMPLES.1) / duration);
     let rig = &survey.rig;
-    let mut poses = source.sample(&rig.skeleton, &frames.times);
-    rig.place_in_character_space(&mut poses);
+    let poses = rig.sample(source, &frames.times);
     let track = |leg: &Leg| {
         let offset = leg.toe_point().offset;
         let toe = |pose| rig.skeleton.bone_to_global(pose, leg.toe).transform_point(offset);

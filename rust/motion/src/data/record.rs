@@ -1,6 +1,6 @@
 //! What a bake was made from, and what it found.
 
-use super::trial::Trial;
+use super::trial::{Fault, Trial};
 use crate::role::Casting;
 use glam::Vec3;
 
@@ -75,4 +75,11 @@ pub struct Report {
     pub seconds: f32,
     /// None until the library has been tried.
     pub trial: Option<Trial>,
+}
+
+impl Report {
+    /// The worst that its trial found.
+    pub fn fault(&self) -> Option<&Fault> {
+        self.trial.as_ref()?.fault.as_ref()
+    }
 }

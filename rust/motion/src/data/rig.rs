@@ -17,6 +17,13 @@ pub struct RigLeg {
     pub ankle_height: f32,
 }
 
+impl RigLeg {
+    /// The toe, lowered by its standing height: at 0, the foot is flat on the ground.
+    pub fn sole_at(&self, global: &[Transform]) -> Vec3 {
+        self.bones.toe_at(global) - Vec3::Y * self.toe_height
+    }
+}
+
 /// In a baked pose, bones without a parent are placed in character space, relative to the
 /// character's root. The bones above the hips stand still on that root.
 #[derive(Clone)]
@@ -69,11 +76,16 @@ impl Rig {
         }
     }
 
-    /// A clip's poses at `times`, global and in character space.
-    pub fn global_poses(&self, clip: &SourceClip, times: &[f32]) -> Vec<Vec<Transform>> {
+    /// A clip's local poses at `times`, one after another, in character space.
+    pub fn sample(&self, clip: &SourceClip, times: &[f32]) -> Vec<Transform> {
         let mut poses = clip.sample(&self.skeleton, times);
         self.place_in_character_space(&mut poses);
-        poses.chunks(self.skeleton.bone_count()).map(|pose| self.skeleton.to_global(pose)).collect()
+        poses
+    }
+
+    /// The same poses, global.
+    pub fn global_poses(&self, clip: &SourceClip, times: &[f32]) -> Vec<Vec<Transform>> {
+        self.skeleton.each_to_global(&self.sample(clip, times))
     }
 
     /// The hips and the loose parts, which between them carry the whole body.

@@ -2,7 +2,7 @@
 
 use crate::library::{Cursor, Library};
 use crate::play::{Character, Controller, Input, Step};
-use crate::root::{Root, level, yaw_of};
+use crate::root::{Root, heading, level};
 use crate::search::Filter;
 use glam::Vec3;
 use mien_pose::Transform;
@@ -112,15 +112,8 @@ impl Course {
             body: self.body,
             velocity: level(input.velocity),
             cursor: character.cursor(),
-            hips: Root {
-                position: hips.translation,
-                yaw: yaw_of((hips.rotation * rig.left_in_hips).cross(Vec3::Y)),
-            },
-            toes: rig
-                .legs
-                .iter()
-                .map(|leg| leg.bones.toe_at(global) - Vec3::Y * leg.toe_height)
-                .collect(),
+            hips: Root { position: hips.translation, yaw: heading(&hips, rig.left_in_hips) },
+            toes: rig.legs.iter().map(|leg| leg.sole_at(global)).collect(),
             rise: mean_vector(rises),
             height: mean(self.joints.iter().map(|&bone| global[bone].translation.y)),
         }

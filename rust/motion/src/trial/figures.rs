@@ -4,7 +4,7 @@ use super::course::{Moment, STEP};
 use crate::data::Figures;
 use crate::root::{level, wrapped, yaw_of};
 use glam::Vec3;
-use mien_pose::statistics::{largest, mean, percentile, smallest};
+use mien_pose::statistics::{largest, mean, percentile};
 
 /// A toe this far above the level at most is planted, and one within the second scuffs.
 const PLANTED_HEIGHT: f32 = 0.025; // m
@@ -66,9 +66,7 @@ pub fn figures(moments: &[Moment]) -> Figures {
 
 /// Steps a second while moving, by the first two legs.
 fn cadence(moments: &[Moment]) -> f32 {
-    let least = smallest(
-        [MOVING_SPEED, 0.5 * largest(moments.iter().map(|m| m.velocity.length()))].into_iter(),
-    );
+    let least = MOVING_SPEED.min(0.5 * largest(moments.iter().map(|m| m.velocity.length())));
     let (mut steps, mut seconds, mut swinging) = (0.0, 0.0, 0.0);
     for pair in moments.windows(2).filter(|pair| pair[1].velocity.length() > least) {
         seconds += STEP;

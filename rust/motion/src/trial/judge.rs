@@ -65,7 +65,7 @@ pub fn conclude(
     library
 }
 
-pub fn run(library: &Arc<Library>, briefing: Briefing) -> Trial {
+fn run(library: &Arc<Library>, briefing: Briefing) -> Trial {
     let started = Instant::now();
     let mut course = Course::new(library.clone());
     // A game that tags whole clips, as a crouch is tagged, says when it wants them.

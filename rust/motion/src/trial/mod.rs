@@ -8,4 +8,4 @@ mod judge;
 
 pub use course::{Command, Course, Moment};
 pub use figures::figures;
-pub use judge::{Briefing, conclude, run};
+pub use judge::{Briefing, conclude};

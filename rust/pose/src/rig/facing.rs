@@ -48,11 +48,12 @@ pub struct Facing<'a> {
 }
 
 impl Facing<'_> {
-    /// The creature's own left at rest, and whether the opposite is plausible too.
-    pub fn left_at_rest(&self) -> (Vec3, bool) {
-        let left = self.across();
-        let vote = self.vote(left);
-        (if vote < 0.0 { -left } else { left }, vote.abs() < CLEAR_MARGIN)
+    /// The creature's own left at rest, then the opposite if that is plausible too.
+    pub fn lefts_at_rest(&self) -> Vec<Vec3> {
+        let across = self.across();
+        let vote = self.vote(across);
+        let left = if vote < 0.0 { -across } else { across };
+        if vote.abs() < CLEAR_MARGIN { vec![left, -left] } else { vec![left] }
     }
 
     /// Its front in the clips. That is the rest's, unless they were all made facing another way.

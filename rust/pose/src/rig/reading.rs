@@ -137,11 +137,11 @@ fn read(figure: &Figure, standing: &Standing, legs: &[Leg], head: Option<usize>)
     let facing = Facing { figure, up, hips, legs, head: head.as_ref(), leg_length };
     let level = |way: Vec3| way.reject_from_normalized(up).try_normalize();
     let stated_forward = stated.forward.and_then(level);
-    let lefts = match (stated_forward, facing.left_at_rest()) {
-        (Some(forward), _) => vec![up.cross(forward)],
-        (None, (left, true)) => vec![left, -left],
-        (None, (left, false)) => vec![left],
+    let lefts = match stated_forward {
+        Some(forward) => vec![up.cross(forward)],
+        None => facing.lefts_at_rest(),
     };
+    let uses_the_ground = !stated.toes.is_empty() || standing.uses_the_ground(figure);
     let reading = |left_at_rest: Vec3| {
         let aside = |bone: usize| figure.rest[bone].translation.dot(left_at_rest);
         let mut legs = legs.to_vec();
@@ -156,7 +156,7 @@ fn read(figure: &Figure, standing: &Standing, legs: &[Leg], head: Option<usize>)
             left_at_rest,
             hips,
             legs,
-            uses_the_ground: !stated.toes.is_empty() || standing.uses_the_ground(figure),
+            uses_the_ground,
             head: head.clone().map(|head| head.with_eyes_in_order(aside)),
             twins: figure.twins.clone(),
             carries_body: (0..figure.rest.len()).map(|bone| figure.carries_body(bone)).collect(),

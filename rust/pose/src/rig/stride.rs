@@ -178,7 +178,7 @@ fn with_landings(foot: &[Sample], stance: &[bool], velocity: Vec3) -> Vec<bool> 
 }
 
 /// A level velocity, turned onto an axis or a diagonal if it is near one.
-pub fn squared_up(velocity: Vec3) -> Vec3 {
+fn squared_up(velocity: Vec3) -> Vec3 {
     let yaw = velocity.x.atan2(velocity.z);
     let square = (yaw / FRAC_PI_4).round() * FRAC_PI_4;
     // Rounding makes an axis exact.

@@ -142,16 +142,13 @@ impl Clips {
                 typed_velocity(desk, name, &item.get_text(column).to_string())?.to_variant(),
             ),
         };
+        let role = (column == ROLE).then(|| MMClip::role_of(item.get_range(ROLE) as i32)).flatten();
+        let is_action =
+            column == ACTION && item.is_checked(column) || role.is_some_and(Role::is_on_request);
         edit_clips(desk, "Change Clip Settings", &names, |edit, clip| {
             edit.set(clip, property, value.clone());
-            let is_role = column == ROLE && item.get_range(column) as i32 != MMClip::ROLE_AUTO;
-            let role = Role::ALL
-                .into_iter()
-                .find(|role| value == MMClip::role_constant(*role).to_variant());
-            let is_action = column == ACTION && item.is_checked(column)
-                || is_role && role.is_some_and(Role::is_on_request);
             // A role is of no use unless the clip is baked, nor an action without a tag to call it by.
-            if is_role || is_action {
+            if role.is_some() || is_action {
                 edit.set(clip, "enabled", true);
                 if is_action && clip.bind().tags.is_empty() {
                     let tag = GString::from(&clip.bind().animation).to_lower();

@@ -78,8 +78,7 @@ impl Header {
 
     fn state(&self, desk: &Desk, status: &Status) -> (String, &'static str) {
         let animations = &desk.listing.animations;
-        let trial = desk.baked.as_ref().and_then(|baked| baked.database.report.trial.as_ref());
-        let fault = trial.and_then(|trial| trial.fault.as_ref());
+        let fault = desk.baked.as_ref().and_then(|baked| baked.database.report.fault());
         match (status, &desk.baked, fault) {
             (Status::Failed(_) | Status::Checked(_), None, _)
                 if desk.library.bind().source_links.is_empty() =>

@@ -60,8 +60,7 @@ impl ReportTab {
         if !database.tag_names.is_empty() {
             self.entry("Tags", "accent_color", &database.tag_names.join(", "));
         }
-        let fault =
-            report.trial.as_ref().and_then(|trial| trial.fault.as_ref()).map(ToString::to_string);
+        let fault = report.fault().map(ToString::to_string);
         let others = report.warnings.iter().filter(|warning| Some(*warning) != fault.as_ref());
         others.for_each(|warning| self.entry("Warning", "warning_color", warning));
         gaps.iter().for_each(|gap| self.entry("Gap", "warning_color", gap));

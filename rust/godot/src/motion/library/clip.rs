@@ -119,12 +119,12 @@ impl MMClip {
     }
 
     /// None for [`Self::ROLE_AUTO`], and for a number that is no role.
-    pub fn stated_role(&self) -> Option<Role> {
-        Role::ALL.into_iter().find(|role| Self::role_constant(*role) == self.role)
+    pub fn role_of(constant: i32) -> Option<Role> {
+        Role::ALL.into_iter().find(|role| Self::role_constant(*role) == constant)
     }
 
     pub fn is_action(&self) -> bool {
-        self.action || self.stated_role().is_some_and(Role::is_on_request)
+        self.action || Self::role_of(self.role).is_some_and(Role::is_on_request)
     }
 
     #[func]
@@ -142,7 +142,7 @@ impl MMClip {
                 .then(|| self.ground_velocity.to_core()),
             cost_bias: self.cost_bias,
             is_action: self.action,
-            role: self.stated_role(),
+            role: Self::role_of(self.role),
             tags: strings(&self.tags),
             ranges: self
                 .ranges

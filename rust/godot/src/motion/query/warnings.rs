@@ -49,8 +49,7 @@ impl MMQuery {
             ));
         }
         warnings.extend(self.mask_fault(&skeleton));
-        let trial = library.database.report.trial.as_ref();
-        warnings.extend(trial.and_then(|trial| trial.fault.as_ref()).map(ToString::to_string));
+        warnings.extend(library.database.report.fault().map(ToString::to_string));
         let stale =
             self.library.as_ref().and_then(|library| library.bind().found_stale.first().cloned());
         warnings.extend(stale.map(|reason| {
