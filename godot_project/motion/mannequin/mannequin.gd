@@ -9,7 +9,6 @@ enum Clips { FULL, BASIC, IN_PLACE }
 
 const Acts = preload("acts.gd")
 const Figure = preload("figure.gd")
-const Repertoire = preload("repertoire.gd")
 const Rig = preload("rig.gd")
 
 const BLUE := Color("3f7fd0")
@@ -36,18 +35,9 @@ static func model(color: Color = BLUE, has_head: bool = true) -> Node3D:
 
 
 static func animations(clips: Clips = Clips.FULL) -> AnimationLibrary:
-	var made := Repertoire.loops(clips == Clips.IN_PLACE)
-	if clips != Clips.IN_PLACE:
-		made.merge(Repertoire.start_and_stop())
-	if clips == Clips.FULL:
-		made.merge(Repertoire.locomotion())
-		made.merge(Repertoire.strafes())
-		made.merge(Repertoire.crouching())
-		made.merge(Acts.jumps())
-		made.merge({"vault": Acts.vault(), "strike": Acts.strike()})
-	var all := AnimationLibrary.new()
-	for title: String in made:
-		all.add_animation(title, made[title])
+	var all := MMLibrary._generate_animations(clips)
+	if all.has_animation("strike"):
+		all.add_animation("strike", Acts.strike())
 	return all
 
 

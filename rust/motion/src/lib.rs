@@ -17,5 +17,6 @@ pub mod root;
 pub mod search;
 pub mod source;
 pub mod store;
+pub mod synth;
 pub mod tags;
 pub mod trial;

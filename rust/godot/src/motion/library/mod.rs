@@ -5,6 +5,7 @@ pub mod choices;
 mod clip;
 mod feature;
 pub mod files;
+mod generated;
 mod nodes;
 pub mod report;
 pub mod saver;

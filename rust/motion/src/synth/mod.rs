@@ -1,0 +1,19 @@
+//! A mannequin and its clips, made by code, for the demos and for tests.
+//!
+//! A clip begins as a few commands. `course` follows them as an `MMCharacter` would, `footsteps`
+//! plans where each foot comes down, `gait` carries a body over those steps, and `keys` solves its
+//! limbs. Lengths are in metres, times in seconds and angles in radians, unless a name says otherwise.
+
+mod acts;
+mod course;
+mod curves;
+mod footsteps;
+mod gait;
+mod keys;
+mod pose;
+mod repertoire;
+mod rig;
+mod step;
+
+pub use repertoire::{Repertoire, bake_input};
+pub use rig::{HIPS_HEIGHT, skeleton};
