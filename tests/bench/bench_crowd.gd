@@ -4,10 +4,16 @@ extends "res://tests/support/suite.gd"
 ## Each crowd is steered by the same script, and the cost of steering plain nodes is taken off.
 
 const Actors = preload("res://tests/motion/support/actors.gd")
+const Performer = preload("res://tests/reliability/support/performer.gd")
 const Reference = preload("res://tests/motion/support/reference.gd")
 const Throng = preload("res://tests/motion/support/throng.gd")
 const FRAMES = 180
 const ROUNDS = 3
+## The gates: each is the ratio in docs/performance.md, with room for the noise between runs.
+const MOST_AGAINST_BLEND_SPACES = 0.5
+const MOST_AGAINST_PLAYERS = 0.75
+const MOST_SPIKE = 1.5
+const MOST_SPAWN_GROWTH = 1.5
 
 var _library
 
@@ -116,7 +122,33 @@ func bench_crowds():
 	compare.call("each of 1,000 against each of 100", "query", "query_100")
 	compare.call("the same for skeletons with one bone turned", "least", "least_100")
 	note("the worst frame of 1,000: %.2f times the median" % spike)
-	check_at_least(cost.call("query"), 0.1, "the crowd did some work")
+	check_at_least(cost.call("query"), cost.call("least"), "the crowd did some work")
+	var ratio = func(ours, theirs): return cost.call(ours) / cost.call(theirs)
+	check_at_most(ratio.call("character", "blend_space"), MOST_AGAINST_BLEND_SPACES, "MMCharacters")
+	check_at_most(ratio.call("query", "player"), MOST_AGAINST_PLAYERS, "MMQuery nodes")
+	check_at_most(spike, MOST_SPIKE, "the worst frame")
+
+
+## With all of them spawned in one frame, and played until their trees have their tracks.
+func _spawn_cost(count):
+	var start = Time.get_ticks_usec()
+	var with_tree = func(): return Performer.add_tree(_matched(Node3D.new())).get_parent()
+	var crowd = spawn(Throng.gather(count, with_tree))
+	await frames(4)
+	var cost = float(Time.get_ticks_usec() - start) / count
+	crowd.free()
+	return cost
+
+
+func bench_spawning_with_animation_trees():
+	_library = Reference.baked()
+	var best = {}
+	for attempt in ROUNDS:
+		for count in [100, 1000]:
+			best[count] = min(best.get(count, INF), await _spawn_cost(count))
+	var ratio = best[1000] / best[100]
+	note("spawning: %.0f µs each for 100, and %.2f times that for 1,000" % [best[100], ratio])
+	check_at_most(ratio, MOST_SPAWN_GROWTH, "the cost of each")
 
 
 func bench_memory():

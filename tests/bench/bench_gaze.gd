@@ -90,3 +90,35 @@ func bench_spine_neck_and_head():
 		var ratio = cost.call(kind) / cost.call("three LookAtModifier3D")
 		note("%-40s %5.2f us a character, ratio %.2f" % [kind, cost.call(kind), ratio])
 		check_equal(await _is_turning(crowds[kind]), "no target" not in kind, kind + " turns")
+
+
+## They stand in one square of 20 m, and each is a sight for all the others.
+func _attentive_cost(count):
+	var crowd = spawn(Node3D.new())
+	var random = RandomNumberGenerator.new()
+	random.seed = 1
+	for index in count:
+		var skeleton = MMLibrary._generate_skeleton()
+		skeleton.position = Vector3(random.randf(), 0, random.randf()) * 20
+		skeleton.add_to_group("people")
+		skeleton.add_child(LookAtController.new())
+		skeleton.get_child(0).attention_group = "people"
+		crowd.add_child(skeleton)
+	await frames(20)
+	var start = Time.get_ticks_usec()
+	await frames(60)
+	var cost = (Time.get_ticks_usec() - start) / 60.0 / count
+	var is_looking = func(skeleton): return skeleton.get_child(0).is_looking()
+	check_at_least(crowd.get_children().filter(is_looking).size(), count * 0.9, "those who look")
+	crowd.free()
+	return cost
+
+
+func bench_attention_in_a_crowd():
+	var best = {}
+	for attempt in ROUNDS:
+		for count in [100, 1000]:
+			best[count] = minf(best.get(count, INF), await _attentive_cost(count))
+	var ratio = best[1000] / best[100]
+	note("attention: %.1f us each for 100, and %.2f times that for 1,000" % [best[100], ratio])
+	check_at_most(ratio, 2.0, "the cost of each")

@@ -76,3 +76,16 @@ func test_walls_block_the_sight_but_bodies_do_not_hide_their_own():
 	wall.free()
 	await frames(30)
 	check_equal(actor.look.get_watched_node(), face, "in sight")
+
+
+func test_in_a_throng_it_sees_the_nearest_and_a_far_one_of_high_priority():
+	var actor = _watcher()
+	for index in 300:
+		_sight(actor.point_at(index % 60 - 30, 0, 1.5 + index * 0.01))
+	var nearest = _sight(actor.point_at(0, 0, 1))
+	await frames(20)
+	check_equal(actor.look.get_watched_node(), nearest, "the nearest")
+	var urgent = _sight(actor.point_at(50, 0, 5))
+	urgent.set_meta("look_priority", 5)
+	await frames(20)
+	check_equal(actor.look.get_watched_node(), urgent, "the far one")

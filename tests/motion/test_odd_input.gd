@@ -108,3 +108,20 @@ func test_a_misspelt_masked_bone_warns_once():
 		query.masked_bones = ["Haed"]
 		await frames(1)
 	check_logged('no bone "Haed"')
+
+
+func test_too_many_frames_are_refused_before_the_clips_are_read():
+	spawn(Actors.dress(Node3D.new(), Mannequin.model(), Mannequin.baked(Mannequin.Clips.IN_PLACE)))
+	var library = Mannequin.library(Mannequin.Clips.IN_PLACE)
+	var endless = library.animations.get_animation("walk")
+	endless.length = 4.6e6 / 2 / 30
+	for track in endless.get_track_count():
+		endless.track_set_interpolation_type(track, Animation.INTERPOLATION_CUBIC)
+	for copy in 50:
+		library.animations.add_animation("idle_%d" % copy, library.animations.get_animation("idle"))
+	var before = Performance.get_custom_monitor("Mien/Allocations")
+	check_equal(library.bake(spawn(Mannequin.Rig.skeleton())), ERR_INVALID_DATA, "refused")
+	check_logged("frames")
+	var allocations = Performance.get_custom_monitor("Mien/Allocations") - before
+	# Reading a track allocates at least its times and its values.
+	check_at_most(allocations, 50 * endless.get_track_count() * 2, "allocations")

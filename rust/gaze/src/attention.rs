@@ -4,6 +4,8 @@ use fastrand::Rng;
 
 /// Interest in a thing is whole again after this many dwell times.
 const RECOVERY: f32 = 4.0;
+/// What is being watched may stray further than a newcomer, by this factor.
+pub const LEEWAY: f32 = 1.15;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
@@ -28,6 +30,12 @@ pub struct Attention {
     dwell: Option<Dwell>,
     /// Things lately looked at, with the interest regained in each, from 0 to 1.
     recent: Vec<(i64, f32)>,
+}
+
+impl Default for Attention {
+    fn default() -> Self {
+        Self::new(0)
+    }
 }
 
 impl Attention {
@@ -56,8 +64,7 @@ impl Attention {
             *interest < 1.0
         });
         let current = self.current();
-        // What is being watched may stray a little further than a newcomer.
-        let edge = |id| if Some(id) == current { 1.15 } else { 1.0 };
+        let edge = |id| if Some(id) == current { LEEWAY } else { 1.0 };
         candidates
             .retain(|c| c.priority > 0.0 && c.distance <= edge(c.id) && c.angle <= edge(c.id));
         candidates.sort_unstable_by(|a, b| self.appeal(b).total_cmp(&self.appeal(a)));

@@ -80,6 +80,12 @@ pub struct Gaze {
     direction: Vec3,
 }
 
+impl Default for Gaze {
+    fn default() -> Self {
+        Self::new(0)
+    }
+}
+
 impl Gaze {
     pub fn new(seed: u64) -> Self {
         Self {

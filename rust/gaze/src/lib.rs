@@ -6,6 +6,7 @@ pub mod angles;
 pub mod attention;
 pub mod pose_space;
 pub mod shapes;
+pub mod sights;
 pub mod steering;
 
 mod chain;

@@ -1,15 +1,12 @@
 //! The Godot extension. Its classes are thin: read from the engine, call a core crate, write back.
 
-mod convert;
 mod editor;
 mod face;
 mod gaze;
+mod host;
 mod motion;
 mod rig;
-mod setting;
-mod shared;
 mod shipping;
-mod tree;
 
 use godot::prelude::*;
 
@@ -27,12 +24,21 @@ mod entry {
                 shipping::silence_warning_about_help();
             }
             face::on_stage_init(stage);
-            motion::on_stage_init(stage);
+            if stage == InitStage::Scene {
+                motion::library::saver::register();
+            }
         }
 
         fn on_stage_deinit(stage: InitStage) {
+            // Nodes' states may hold scripts, which must go before their language does. A reload of
+            // the extension has no main loop stage.
+            if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
+                host::ticker::shut_down();
+            }
             face::on_stage_deinit(stage);
-            motion::on_stage_deinit(stage);
+            if stage == InitStage::Scene {
+                motion::library::saver::unregister();
+            }
         }
     }
 }

@@ -6,12 +6,13 @@
 
 pub mod bake;
 pub mod bvh;
+pub mod character;
 pub mod data;
 pub mod digest;
 pub mod features;
 pub mod inspect;
 pub mod library;
-pub mod play;
+pub mod pipeline;
 pub mod role;
 pub mod root;
 pub mod search;
@@ -20,3 +21,4 @@ pub mod store;
 pub mod synth;
 pub mod tags;
 pub mod trial;
+pub mod world;

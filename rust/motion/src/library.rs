@@ -4,7 +4,7 @@ use crate::data::{Channels, Clip, Database};
 use crate::features::{Quantity, Weight};
 use crate::role::Role;
 use crate::root::Root;
-use crate::search::{Index, Label, Matrix};
+use crate::search::{Filter, Index, Label, Matrix};
 use crate::tags;
 use mien_pose::Transform;
 use std::sync::Arc;
@@ -41,6 +41,7 @@ pub struct Library {
     /// The speed and the tags of each gait, in a library that has only loops to travel by.
     /// Otherwise empty.
     pub gaits: Vec<(f32, u64)>,
+    pub has_custom_features: bool,
     /// Tells this bake from others, for saved states.
     pub identity: u32,
     /// For each column, from a measured difference to a difference in the matrix.
@@ -80,6 +81,8 @@ impl Library {
             sample_times,
             gaits: gaits(&database),
             weights,
+            has_custom_features: (table.groups.iter())
+                .any(|group| matches!(group.quantity, Quantity::Custom(_))),
             identity: database.identity(),
             scales,
             twin_legs: (0..rig.legs.len()).map(twin_leg).collect(),
@@ -90,6 +93,16 @@ impl Library {
     #[inline]
     pub fn clip(&self, take: usize) -> &Clip {
         &self.database.clips[self.takes[take].clip]
+    }
+
+    /// A required tag that no frame has leaves nothing, as a contradiction does.
+    pub fn filter(&self, required: &[String], excluded: &[String]) -> Filter {
+        let bit = |name: &String| self.database.tag_bit(name);
+        let mask = |names: &[String]| names.iter().filter_map(bit).fold(0, |mask, bit| mask | bit);
+        match required.iter().all(|name| bit(name).is_some()) {
+            true => Filter { required: mask(required), excluded: mask(excluded) },
+            false => Filter { required: 1, excluded: 1 },
+        }
     }
 
     pub fn cursor_at_row(&self, row: usize) -> Cursor {

@@ -98,6 +98,6 @@ pub fn wrapped(angle: f32) -> f32 {
 }
 
 #[inline]
-pub fn level(vector: Vec3) -> Vec3 {
+pub fn flatten(vector: Vec3) -> Vec3 {
     vector.with_y(0.0)
 }

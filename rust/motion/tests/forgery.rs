@@ -8,7 +8,6 @@ mod walker;
 use glam::{Quat, Vec3};
 use mien_motion::bake::Progress;
 use mien_motion::features::{Feature, FeatureKind, Weight};
-use mien_motion::play::Character;
 use mien_motion::source::{ClipSettings, Cue, Keys, Marker};
 use std::path::{Path, PathBuf};
 
@@ -104,9 +103,11 @@ fn write_seeds() {
     let bytes = draft.finish().unwrap().database.to_bytes();
     std::fs::write(seed_file("motion_library/walker"), &bytes).unwrap();
     for (name, steps) in [("motion_state/walking", 11), ("motion_state/acting", 20)] {
-        let mut character = Character::new(trials::load(&bytes).unwrap(), 0.0);
+        let (world, handle) = trials::spawn(&trials::load(&bytes).unwrap());
+        let mut character = world.get(handle).unwrap();
         trials::exercise(&mut character, steps);
-        assert_eq!(character.action_is_warped().is_some(), steps == 20);
-        std::fs::write(seed_file(name), character.state().to_bytes(&())).unwrap();
+        assert_eq!(character.is_in_action(), steps == 20);
+        character.goal.path = character.is_in_action().then(Box::default);
+        std::fs::write(seed_file(name), character.save(Some(Default::default()))).unwrap();
     }
 }

@@ -8,10 +8,13 @@ use mien_motion::bake::{BakeError, BakeInput, MAX_CLIP_POSES, Progress};
 use mien_motion::bvh;
 use mien_motion::data::{Database, MAX_ROWS};
 use mien_motion::features::{Feature, FeatureKind, MAX_COLUMNS, Weight};
+use mien_motion::library::Library;
 use mien_motion::search::Request;
 use mien_motion::source::{BoneTrack, SourceClip};
 use mien_motion::store::{FormatError, LIBRARY_FORMAT, MAX_BYTES};
+use mien_motion::trial::{Command, Course};
 use mien_pose::{Bone, MAX_BONES, Skeleton, SkeletonError, Transform};
+use std::sync::Arc;
 
 /// The walker with strands of hair, each `strand` bones long and all of them swaying.
 fn hairy(bone_count: usize, strand: usize) -> Result<BakeInput, SkeletonError> {
@@ -57,8 +60,10 @@ fn with_rows(mut input: BakeInput, rows: usize) -> BakeInput {
 /// Bakes, stores, loads, searches and plays. Gives the bones, rows, columns and bytes.
 fn prove(input: &BakeInput) -> [usize; 4] {
     let bytes = input.bake(&Progress::default()).unwrap().finish().unwrap().database.to_bytes();
-    let mut character = walker::character(Database::from_bytes(&bytes).unwrap());
-    walker::wander(&mut character, 120);
+    let library = Library::new(Arc::new(Database::from_bytes(&bytes).unwrap()), &[]);
+    let mut course = Course::new(Arc::new(library));
+    course.follow(Command { velocity: Vec3::Z, seconds: 2.0, ..Command::default() });
+    let character = course.character();
     assert!(character.pose().iter().all(Transform::is_finite));
     let (index, matrix) = (&character.library().index, character.library().index.matrix());
     let last: Vec<f32> = matrix.row(matrix.row_count() - 1).collect();

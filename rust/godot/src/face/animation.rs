@@ -1,7 +1,7 @@
 //! Baking faces into an ordinary Animation, as a tracker would have shown them.
 
 use super::tracker::{Tracker, without_gaze_if};
-use crate::convert::{ToCore, ToEngine};
+use crate::host::{ToCore, ToEngine};
 use glam::Quat;
 use godot::classes::Animation;
 use godot::classes::animation::TrackType;
@@ -46,22 +46,22 @@ pub fn bake(
 ) -> Gd<Animation> {
     tracker.bind_mut().refresh();
     let tracker = tracker.bind();
-    let act = tracker.act.borrow();
-    let (meshes, puppet) = (&act.avatar.meshes, &act.bones.puppet);
+    let state = tracker.state.lock();
+    let (meshes, puppet) = (&state.avatar.meshes, &state.bones.puppet);
     let mut shapes: Vec<_> =
         meshes.iter().map(|m| vec![Vec::new(); m.program.shapes().len()]).collect();
     let mut turns = vec![Vec::new(); puppet.bones().count()];
     let (mut performer, mut times, mut values) = (Performer::default(), Vec::new(), Vec::new());
     for (time, face) in spaced(samples) {
         let delta = times.last().map_or(0.0, |last| time - last) as f32;
-        performer.step(Some(&face), act.calibration.as_ref(), &act.settings, delta);
+        performer.step(Some(&face), state.calibration.as_ref(), &state.settings, delta);
         times.push(time);
-        let weights = without_gaze_if(act.is_gaze_in_bones_only, performer.weights());
+        let weights = without_gaze_if(state.is_gaze_in_bones_only, performer.weights());
         for (mesh, tracks) in meshes.iter().zip(&mut shapes) {
             mesh.program.run(&weights, &mut values);
             tracks.iter_mut().zip(&values).for_each(|(track, &value)| track.push([value]));
         }
-        let now = puppet.turns(performer.head(), performer.weights(), act.eye_range);
+        let now = puppet.turns(performer.head(), performer.weights(), state.eye_range);
         turns.iter_mut().zip(now).for_each(|(track, (_, turn))| track.push(turn));
     }
     let mut writer = Writer::new(times, tolerance);
@@ -71,7 +71,7 @@ pub fn bake(
             writer.add_shape(&format!("{node}:{}", mesh.controls[shape].mix.name), track);
         }
     }
-    if let Some(skeleton) = &act.avatar.skeleton {
+    if let Some(skeleton) = &state.avatar.skeleton {
         for (bone, track) in puppet.bones().map(|bone| bone as i32).zip(&turns) {
             let path = format!("{}:{}", root.get_path_to(skeleton), skeleton.get_bone_name(bone));
             writer.add_bone(&path, skeleton.get_bone_rest(bone).to_core().rotation, track);

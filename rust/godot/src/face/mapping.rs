@@ -1,8 +1,8 @@
 //! `XRFaceMapping`: the user's overrides.
 
-use super::watch::Watch;
-use crate::convert::Lenient;
-use crate::setting::bounded;
+use crate::host::Lenient;
+use crate::host::Watch;
+use crate::host::bounded;
 use godot::classes::Curve;
 use godot::prelude::*;
 use mien_face::mapping::{Response, Source};
@@ -118,10 +118,10 @@ impl Mapping {
         (Source::parse(&self.get_source(shape.into()).to_string()), response)
     }
 
-    pub fn add_to(&self, watch: &Watch) {
-        watch.add(&self.to_gd(), "changed");
+    pub fn add_to(&self, watch: &mut Watch) {
+        watch.add_signal(&self.to_gd(), "changed");
         for curve in self.curves.iter_shared().filter_map(|(_, curve)| curve) {
-            watch.add(&curve, "changed");
+            watch.add_signal(&curve, "changed");
         }
     }
 }

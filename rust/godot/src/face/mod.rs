@@ -1,20 +1,18 @@
 //! Face tracking classes. Sources feed providers, the server keeps those by path, and trackers
 //! show them on meshes.
 
-mod animation;
+pub mod animation;
 mod bridge;
-mod editor;
-mod feed;
-mod mapping;
-mod player;
-mod provider;
-mod receiver;
+pub mod feed;
+pub mod mapping;
+pub mod player;
+pub mod provider;
+pub mod receiver;
 mod recorder;
-mod server;
+pub mod server;
 mod singleton;
-mod tracker;
-mod vrm;
-mod watch;
+pub mod tracker;
+pub mod vrm;
 
 pub use player::is_take;
 
@@ -36,7 +34,6 @@ pub fn on_stage_deinit(stage: InitStage) {
     // Providers may hold scripts, which must go before their language does. A reload of the
     // extension has no main loop stage.
     if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
-        tracker::dismiss();
         server::stop();
     }
     if stage == InitStage::Scene {

@@ -2,7 +2,7 @@
 
 use super::feed::{self, Feed};
 use super::server::DEFAULT_PATH;
-use crate::setting::bounded;
+use crate::host::bounded;
 use godot::classes::file_access::ModeFlags;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{ConfigFile, Engine, FileAccess, ResourceUid};

@@ -1,6 +1,6 @@
 //! `XRFaceTrackingProvider`: one face's current state.
 
-use crate::convert::{ToCore, ToEngine};
+use crate::host::{ToCore, ToEngine};
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::private::constant::{ConstantKind, ExportConstant, IntegerConstant};

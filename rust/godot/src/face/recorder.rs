@@ -4,7 +4,7 @@ use super::animation::{self, Sample};
 use super::server::{DEFAULT_PATH, Link};
 use super::tracker::Tracker;
 use super::{bridge, feed, player};
-use crate::setting::bounded;
+use crate::host::bounded;
 use godot::classes::Animation;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;

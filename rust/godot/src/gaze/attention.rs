@@ -1,16 +1,23 @@
 //! Gathering a group's nodes for the character's attention, and testing the line of sight.
 
 use super::subject::Subject;
+use crate::host::{ToCore, ancestors};
 use godot::classes::{CollisionObject3D, PhysicsRayQueryParameters3D, Skeleton3D};
 use godot::prelude::*;
-use mien_gaze::attention::{Attention, Candidate};
+use mien_gaze::attention::{Attention, Candidate, LEEWAY};
+use mien_gaze::sights::{Cone, Sight, Sights, USUAL_PRIORITY};
 
+const PRIORITY_KEY: &str = "look_priority";
 const SECONDS_BETWEEN_SCANS: f32 = 0.1;
 /// A ray that stops this near its end, in metres, has arrived: the node lies on a surface.
 const ARRIVED_WITHIN: f32 = 0.05;
 /// A marker may lie this deep in the body that it belongs to.
 const INSIDE_OWN_BODY: f32 = 1.0;
 
+/// A ray goes on through no more of the character's own colliders than this.
+const MOST_OWN_COLLIDERS: usize = 8;
+
+#[derive(Default)]
 pub struct Senses {
     pub group: StringName,
     pub distance: f32,
@@ -25,24 +32,37 @@ pub struct Viewpoint {
     pub facing: Vector3,
 }
 
+/// The members of each group that is watched, read at most once in a tick for all who watch it.
+#[derive(Default)]
+pub struct Groups(Vec<(StringName, Sights, bool)>);
+
+impl Groups {
+    pub fn begin_tick(&mut self) {
+        self.0.iter_mut().for_each(|(_, _, is_current)| *is_current = false);
+    }
+
+    fn sights(&mut self, tree: &SceneTree, group: &StringName) -> &Sights {
+        let place = self.0.iter().position(|known| known.0 == *group).unwrap_or_else(|| {
+            self.0.push((group.clone(), Sights::default(), false));
+            self.0.len() - 1
+        });
+        let (_, sights, is_current) = &mut self.0[place];
+        if !std::mem::replace(is_current, true) {
+            let (members, key) = (tree.get_nodes_in_group(group), PRIORITY_KEY.into());
+            sights.replace(
+                members.iter_shared().filter_map(|node| sight_of(&node.try_cast().ok()?, &key)),
+            );
+        }
+        sights
+    }
+}
+
+#[derive(Default)]
 pub struct GroupWatch {
     pub is_on: bool,
     attention: Attention,
     candidates: Vec<Candidate>,
     since_scan: f32,
-    priority_key: StringName,
-}
-
-impl Default for GroupWatch {
-    fn default() -> Self {
-        Self {
-            is_on: false,
-            attention: Attention::new(0),
-            candidates: Vec::new(),
-            since_scan: 0.0,
-            priority_key: "look_priority".into(),
-        }
-    }
 }
 
 fn subject_of(id: i64) -> Option<Subject> {
@@ -70,25 +90,39 @@ impl GroupWatch {
     }
 
     /// Casts rays, so it belongs in the physics tick.
-    pub fn scan(&mut self, skeleton: &Gd<Skeleton3D>, view: &Viewpoint, senses: &Senses) {
-        let ancestors = || std::iter::successors(skeleton.get_parent(), |node| node.get_parent());
-        let body = ancestors().find(|node| node.is_class("CharacterBody3D"));
+    pub fn scan(
+        &mut self,
+        skeleton: &Gd<Skeleton3D>,
+        view: &Viewpoint,
+        senses: &Senses,
+        groups: &mut Groups,
+    ) {
+        let body = ancestors(skeleton).find(|node| node.is_class("CharacterBody3D"));
         let own = body.unwrap_or_else(|| skeleton.clone().upcast());
-        let members = skeleton.get_tree().get_nodes_in_group(&senses.group);
-        let candidate = |node: Gd<Node>| {
-            let node = node.try_cast::<Node3D>().ok()?;
-            let offset = node.get_global_position() - view.origin;
-            let distance = offset.length() / senses.distance;
-            let is_own = || node.is_ancestor_of(skeleton) || own.is_ancestor_of(&node);
-            (distance < 2.0 && node.is_visible_in_tree() && !is_own()).then(|| Candidate {
-                id: node.instance_id().to_i64(),
-                priority: priority_of(&node, &self.priority_key),
-                distance,
-                angle: view.facing.angle_to(offset) / senses.half_angle,
-            })
+        let (origin, facing) = (view.origin.to_core(), view.facing.to_core().normalize_or_zero());
+        let half_angle = (senses.half_angle * LEEWAY).min(std::f32::consts::PI);
+        let cone = Cone { origin, facing, length: senses.distance * LEEWAY, half_angle };
+        let node = |id: i64| subject_of(id).and_then(Subject::node);
+        let is_own = |node: Gd<Node3D>| node.is_ancestor_of(skeleton) || own.is_ancestor_of(&node);
+        let candidate = |Sight { id, position, priority }| Candidate {
+            id,
+            priority,
+            distance: position.distance(origin) / senses.distance,
+            angle: facing.angle_between(position - origin) / senses.half_angle,
         };
-        self.candidates.clear();
-        self.candidates.extend(members.iter_shared().filter_map(candidate));
+        let (current, candidates) = (self.attention.current(), &mut self.candidates);
+        candidates.clear();
+        groups.sights(&skeleton.get_tree(), &senses.group).nearest_in(&cone, |sight| {
+            let is_other = Some(sight.id) != current && !node(sight.id).is_some_and(is_own);
+            candidates.extend(is_other.then(|| candidate(sight)));
+        });
+        // What is being watched stays a candidate, however many others come nearer.
+        let watched = current
+            .and_then(node)
+            .filter(|node| node.is_inside_tree() && node.is_in_group(&senses.group));
+        let watched = watched.filter(|node| !is_own(node.clone()));
+        candidates
+            .extend(watched.and_then(|node| sight_of(&node, &PRIORITY_KEY.into())).map(candidate));
         let is_in_sight = |id| {
             let node = subject_of(id).and_then(Subject::node);
             senses.mask == 0
@@ -99,9 +133,13 @@ impl GroupWatch {
     }
 }
 
-fn priority_of(node: &Gd<Node3D>, key: &StringName) -> f32 {
-    let stated = node.has_meta(key).then(|| node.get_meta(key));
-    stated.and_then(|value| value.try_to_relaxed::<f32>().ok()).unwrap_or(1.0)
+fn sight_of(node: &Gd<Node3D>, priority_key: &StringName) -> Option<Sight> {
+    let stated = node.has_meta(priority_key).then(|| node.get_meta(priority_key));
+    node.is_visible_in_tree().then(|| Sight {
+        id: node.instance_id().to_i64(),
+        position: node.get_global_position().to_core(),
+        priority: stated.and_then(|value| value.try_to_relaxed().ok()).unwrap_or(USUAL_PRIORITY),
+    })
 }
 
 fn sees(skeleton: &Gd<Skeleton3D>, from: Vector3, node: &Gd<Node3D>, mask: u32) -> bool {
@@ -111,8 +149,7 @@ fn sees(skeleton: &Gd<Skeleton3D>, from: Vector3, node: &Gd<Node3D>, mask: u32) 
     let Some((mut space, mut query)) = space.zip(query) else { return true };
     query.set_collision_mask(mask);
     let mut passed = Array::new();
-    // The ray goes on through the character's own colliders, of which there are few.
-    for _ in 0..8 {
+    for _ in 0..MOST_OWN_COLLIDERS {
         let hit = space.intersect_ray(&query);
         let Some(point) = hit.get("position").and_then(|point| point.try_to::<Vector3>().ok())
         else {

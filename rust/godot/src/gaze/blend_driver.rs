@@ -2,13 +2,21 @@
 
 use super::blend_measure::measure;
 use super::blend_tree::{self, NO_TREE};
-use super::frame::State;
+use super::body::Body;
 use godot::classes::animation_mixer::AnimationCallbackModeProcess;
 use godot::classes::{AnimationNodeBlendSpace2D, AnimationTree, Engine, Skeleton3D};
 use godot::prelude::*;
+use mien_gaze::Gaze;
 use mien_gaze::steering::{Blend, Steering};
 
 const SECONDS_BETWEEN_ATTEMPTS: f32 = 0.5;
+
+#[derive(Default)]
+pub struct TreeSettings {
+    pub position_parameter: StringName,
+    pub amount_parameter: StringName,
+    pub max_head_speed: f32,
+}
 
 struct Hold {
     tree: Gd<AnimationTree>,
@@ -67,42 +75,44 @@ pub fn wrong_path(property: &str, path: &StringName, owner: &str) -> String {
     )
 }
 
-impl State {
-    pub fn drive_tree(
+impl BlendDriver {
+    pub fn drive(
         &mut self,
-        skeleton: &Gd<Skeleton3D>,
+        (skeleton, body): (&Gd<Skeleton3D>, Option<&Body>),
+        gaze: &Gaze,
+        settings: &TreeSettings,
         influence: f32,
         delta: f32,
     ) -> Result<(), String> {
         let is_current = |hold: &Hold| {
             hold.tree.is_instance_valid()
-                && hold.position == self.tuning.position_parameter
-                && hold.amount == self.tuning.amount_parameter
+                && hold.position == settings.position_parameter
+                && hold.amount == settings.amount_parameter
         };
         // The tree has run already, and shows these parameters in the next frame.
-        let lead = self.gaze.lead();
-        let weight = self.gaze.weight().max(lead.weight);
-        if weight == 0.0 || !self.driver.hold.as_ref().is_none_or(is_current) {
-            self.driver.release();
+        let lead = gaze.lead();
+        let weight = gaze.weight().max(lead.weight);
+        if weight == 0.0 || !self.hold.as_ref().is_none_or(is_current) {
+            self.release();
         }
-        if !self.driver.is_driving() {
-            self.driver.until_attempt -= delta;
-            if weight == 0.0 || self.driver.until_attempt > 0.0 {
+        if !self.is_driving() {
+            self.until_attempt -= delta;
+            if weight == 0.0 || self.until_attempt > 0.0 {
                 return Ok(());
             }
-            let hold = self.take_hold(skeleton);
-            self.driver.until_attempt = f32::from(hold.is_err()) * SECONDS_BETWEEN_ATTEMPTS;
-            self.driver.hold = Some(hold?);
+            let hold = self.take_hold(skeleton, body, settings);
+            self.until_attempt = f32::from(hold.is_err()) * SECONDS_BETWEEN_ATTEMPTS;
+            self.hold = Some(hold?);
         }
-        let Some(hold) = self.driver.hold.as_mut().filter(|_| delta > 0.0) else {
+        let Some(hold) = self.hold.as_mut().filter(|_| delta > 0.0) else {
             return Ok(());
         };
         hold.since_pose += delta;
-        let has_head = self.body.as_ref().is_some_and(|body| body.bones.is_some());
+        let has_head = body.is_some_and(|body| body.bones.is_some());
         if has_head && hold.has_new_pose() {
             hold.steering.observe(lead.head, std::mem::take(&mut hold.since_pose));
         }
-        let longest_step = self.tuning.max_head_speed * delta;
+        let longest_step = settings.max_head_speed * delta;
         let Blend { position, amount } =
             hold.steering.steer(lead.angles, lead.weight * influence, longest_step);
         hold.tree.set(&hold.position, &Vector2::new(position.x, position.y).to_variant());
@@ -110,10 +120,15 @@ impl State {
         Ok(())
     }
 
-    fn take_hold(&self, skeleton: &Gd<Skeleton3D>) -> Result<Hold, String> {
-        let tree = blend_tree::find_tree(self.driver.chosen_tree(), skeleton).ok_or(NO_TREE)?;
+    fn take_hold(
+        &self,
+        skeleton: &Gd<Skeleton3D>,
+        body: Option<&Body>,
+        settings: &TreeSettings,
+    ) -> Result<Hold, String> {
+        let tree = blend_tree::find_tree(self.chosen_tree(), skeleton).ok_or(NO_TREE)?;
         let (position, amount) =
-            (self.tuning.position_parameter.clone(), self.tuning.amount_parameter.clone());
+            (settings.position_parameter.clone(), settings.amount_parameter.clone());
         let space: Gd<AnimationNodeBlendSpace2D> =
             blend_tree::node_of(&tree, &position, "blend_position")
                 .ok_or_else(|| wrong_path("blend_position_parameter", &position, "BlendSpace2D"))?;
@@ -121,7 +136,7 @@ impl State {
             return Err(wrong_path("blend_amount_parameter", &amount, "Blend2"));
         }
         let blend = blend_tree::node_of(&tree, &amount, "blend_amount");
-        let steering = Steering::new(measure(self.body.as_ref(), &tree, &space, blend.as_ref()));
+        let steering = Steering::new(measure(body, &tree, &space, blend.as_ref()));
         Ok(Hold { tree, position, amount, steering, since_pose: 0.0, tick: 0 })
     }
 }

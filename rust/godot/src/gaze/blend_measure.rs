@@ -2,7 +2,7 @@
 
 use super::blend_tree::{self, PosePoint};
 use super::body::Body;
-use crate::convert::ToCore;
+use crate::host::ToCore;
 use glam::{Vec2, Vec3};
 use godot::classes::animation::TrackType;
 use godot::classes::{AnimationNodeBlend2, AnimationNodeBlendSpace2D, AnimationTree, Geometry2D};

@@ -1,7 +1,7 @@
 //! Generating nine head poses from a rig, and the blend space that holds them.
 
 use super::body::Body;
-use crate::convert::ToEngine;
+use crate::host::ToEngine;
 use glam::Vec2;
 use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::{

@@ -4,6 +4,7 @@ use super::blend_poses::{CENTER, blend_space, player_of, poses};
 use super::blend_tree::{self, NO_TREE};
 use super::controller::LookAtController;
 use super::frame::placed_skeleton;
+use crate::editor::common::undo::{Call, Edit};
 use godot::classes::{
     AnimationMixer, AnimationNode, AnimationNodeBlend2, AnimationNodeBlendTree, AnimationTree,
     EditorInterface,
@@ -15,59 +16,24 @@ use godot::prelude::*;
 const NODE_SPACING: Vector2 = Vector2::new(240.0, 180.0);
 
 type Refusal = (Error, String);
-/// A method's name and its arguments.
-type Call = (&'static str, Vec<Variant>);
-
-/// One change to the scene, and the call that takes it back.
-struct Edit {
-    object: Gd<Object>,
-    forward: Call,
-    back: Call,
-}
 
 macro_rules! call {
-    ($method:literal $(, $argument:expr)*) => { ($method, vec![$($argument.to_variant()),*]) };
-}
-
-impl Edit {
-    fn new<T: Inherits<Object>>(object: &Gd<T>, forward: Call, back: Call) -> Self {
-        Self { object: object.clone().upcast(), forward, back }
-    }
-}
-
-pub fn run(controller: Gd<LookAtController>) -> Error {
-    let plan = controller.bind().plan();
-    let mut edits = match plan {
-        Ok(edits) => edits,
-        Err((error, message)) => {
-            godot_error!("{}: {message}", controller.get_name());
-            return error;
-        }
-    };
-    let (old_mode, new_mode) = (*controller.bind().mode, LookAtController::MODE_BLEND_SPACE);
-    edits.push(Edit::new(&controller, call!("set_mode", new_mode), call!("set_mode", old_mode)));
-    let history = is_editor_hint().then(|| EditorInterface::singleton().get_editor_undo_redo());
-    let Some(mut history) = history.flatten() else {
-        for Edit { mut object, forward, .. } in edits {
-            object.call(forward.0, &forward.1);
-        }
-        return Error::OK;
-    };
-    history.create_action_ex("Create Look-At Blend Space").custom_context(&controller).done();
-    // The tree's root may be a file of its own, which has another history.
-    history.force_fixed_history();
-    for Edit { object, forward, .. } in &edits {
-        history.add_do_method(object, forward.0, &forward.1);
-    }
-    for Edit { object, back, .. } in edits.iter().rev() {
-        history.add_undo_method(object, back.0, &back.1);
-    }
-    history.commit_action();
-    Error::OK
+    ($method:literal $(, $argument:expr)*) => { ($method, &[$($argument.to_variant()),*]) };
 }
 
 impl LookAtController {
-    fn plan(&self) -> Result<Vec<Edit>, Refusal> {
+    pub(super) fn wire_blend_space(this: Gd<Self>) -> Error {
+        let mut edit = Edit::begin("Create Look-At Blend Space", &this);
+        let plan = this.bind().plan(&mut edit);
+        if let Err((error, message)) = plan {
+            godot_error!("{}: {message}", this.get_name());
+            return error;
+        }
+        edit.set(&this, "mode", Self::MODE_BLEND_SPACE).commit();
+        Error::OK
+    }
+
+    fn plan(&self, edit: &mut Edit) -> Result<(), Refusal> {
         let unready = |message: &str| (Error::ERR_UNCONFIGURED, message.to_owned());
         let skeleton = placed_skeleton(&self.base());
         let skeleton = skeleton.ok_or_else(|| {
@@ -92,20 +58,23 @@ impl LookAtController {
 
         let library_name = unused_name("look_at", |name| mixer.has_animation_library(name));
         let (library, tracks) = poses(body, &path, state.settings().parts);
-        let add = call!("add_animation_library", library_name, library);
-        let mut edits =
-            vec![Edit::new(&mixer, add, call!("remove_animation_library", library_name))];
-        // Has the tree take up the player's new library now, and not a frame later.
-        let resync = || call!("set_animation_player", tree.get_animation_player());
-        edits
-            .extend((mixer != tree.clone().upcast()).then(|| Edit::new(&tree, resync(), resync())));
+        edit.call(
+            &mixer,
+            call!("add_animation_library", library_name, library),
+            call!("remove_animation_library", library_name),
+        );
+        if mixer != tree.clone().upcast() {
+            // Has the tree take up the player's new library now, and not a frame later.
+            let resync: Call = call!("set_animation_player", tree.get_animation_player());
+            edit.call(&tree, resync, resync);
+        }
         let mut blend = AnimationNodeBlend2::new_gd();
         blend.set_filter_enabled(true);
         tracks.iter().for_each(|track| blend.set_filter_path(track, true));
-        let root = blend_root(&tree, &mut edits);
+        let root = blend_root(&tree, edit);
         let nodes = [blend_space(&library_name).upcast(), blend.upcast()];
-        wire(&root, &names, nodes, &library_name, &mut edits);
-        Ok(edits)
+        wire(&root, &names, nodes, &library_name, edit);
+        Ok(())
     }
 
     /// Of the blend space and the blend.
@@ -162,7 +131,7 @@ fn unused_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
 }
 
 /// The tree's root, which becomes a blend tree around the old root when it is not one.
-fn blend_root(tree: &Gd<AnimationTree>, edits: &mut Vec<Edit>) -> Gd<AnimationNodeBlendTree> {
+fn blend_root(tree: &Gd<AnimationTree>, edit: &mut Edit) -> Gd<AnimationNodeBlendTree> {
     let old = tree.get_tree_root();
     if let Some(root) = old.clone().and_then(|root| root.try_cast().ok()) {
         return root;
@@ -175,7 +144,7 @@ fn blend_root(tree: &Gd<AnimationTree>, edits: &mut Vec<Edit>) -> Gd<AnimationNo
             "The tree's old root is now its node \"base\": its parameters are under parameters/base/."
         );
     }
-    edits.push(Edit::new(tree, call!("set_tree_root", root), call!("set_tree_root", old)));
+    edit.call(tree, call!("set_tree_root", root), call!("set_tree_root", old));
     root
 }
 
@@ -185,7 +154,7 @@ fn wire(
     [space, blend]: &[String; 2],
     [space_node, blend_node]: [Gd<AnimationNode>; 2],
     library: &str,
-    edits: &mut Vec<Edit>,
+    edit: &mut Edit,
 ) {
     let connections: Vec<Variant> = root
         .get("node_connections")
@@ -196,7 +165,7 @@ fn wire(
         .find(|link| link[0].to_string() == "output")
         .map(|link| link[2].to_string());
     let place = root.get_node_position("output");
-    let mut edit = |forward: Call, back: Call| edits.push(Edit::new(root, forward, back));
+    let mut edit = |forward: Call, back: Call| _ = edit.call(root, forward, back);
     let base =
         feeder.clone().unwrap_or_else(|| unused_name("look_at_rest", |name| root.has_node(name)));
     match feeder {

@@ -1,8 +1,8 @@
 //! The bones of one skeleton that carry its gaze: finding, reading and writing them.
 
-use crate::convert::{ToCore, ToEngine};
+use crate::host::{ToCore, ToEngine, to_affine};
 use crate::rig::{read_bone_pose, read_rig, read_skeleton};
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Quat, Vec3, Vec4};
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use mien_gaze::{Pose, Rig, angles};
@@ -39,11 +39,6 @@ pub struct Body {
 struct Stamp(i64, Option<Transform3D>);
 
 /// Keeps shear, which `to_core` drops.
-pub fn to_affine(transform: Transform3D) -> Affine3A {
-    let [x, y, z] = transform.basis.to_cols().map(|axis| axis.to_core().into());
-    Affine3A::from_cols(x, y, z, transform.origin.to_core().into())
-}
-
 impl Body {
     pub fn new(node: &Gd<Skeleton3D>, choices: &Choices) -> Self {
         let mut problems = Vec::new();

@@ -1,13 +1,11 @@
 //! What scripts and the inspector see of `LookAtController`.
 
-use super::blend_setup;
-use super::shared::SharedState;
+use super::state::{Drawing, State};
 use super::subject::Subject;
-use crate::setting::Setting;
+use crate::host::{NodeState, Setting};
 use godot::classes::{AnimationTree, SkeletonModifier3D};
 use godot::global::Error;
 use godot::prelude::*;
-use std::sync::Arc;
 
 /// Turns a character's spine, neck, head and eyes toward a target.
 ///
@@ -78,36 +76,28 @@ pub struct LookAtController {
     rig_summary: PhantomVar<GString>,
     /// The head. Empty finds it.
     #[export]
-    #[var(set)]
-    pub(super) head_bone: GString,
+    pub(super) head_bone: Setting<GString>,
     /// The lowest bone of the neck. Empty finds it.
     #[export]
-    #[var(set)]
-    pub(super) neck_bone: GString,
+    pub(super) neck_bone: Setting<GString>,
     /// The lowest bone of the spine that may turn. Empty finds it.
     #[export]
-    #[var(set)]
-    pub(super) spine_bone: GString,
+    pub(super) spine_bone: Setting<GString>,
     /// The character's own left eye. Empty finds it.
     #[export]
-    #[var(set)]
-    pub(super) left_eye_bone: GString,
+    pub(super) left_eye_bone: Setting<GString>,
     /// The character's own right eye. Empty finds it.
     #[export]
-    #[var(set)]
-    pub(super) right_eye_bone: GString,
+    pub(super) right_eye_bone: Setting<GString>,
     /// Which way is up in the skeleton's space. Zero finds it.
     #[export]
-    #[var(set)]
-    pub(super) up_axis: Vector3,
+    pub(super) up_axis: Setting<Vector3>,
     /// Which way the character faces in the skeleton's space. Zero finds it.
     #[export]
-    #[var(set)]
-    pub(super) forward_axis: Vector3,
+    pub(super) forward_axis: Setting<Vector3>,
     /// Turns the facing that was found to the left, in degrees, for when it is wrong.
     #[export(range = (-180.0, 180.0, 0.1, degrees))]
-    #[var(set)]
-    pub(super) additional_rotation: f32,
+    pub(super) additional_rotation: Setting<f32>,
     /// From the head's joint to the eyes (left, up, forward), for a rig with no eye bones.
     #[export]
     #[var(hint = NONE, hint_string = "suffix:m")]
@@ -192,24 +182,23 @@ pub struct LookAtController {
     /// A node's `look_priority` metadata (1 when absent) weighs it; 0 hides it.
     #[export_group(name = "Attention", prefix = "attention_")]
     #[export]
-    #[var(set)]
-    pub(super) attention_group: StringName,
+    pub(super) attention_group: Setting<StringName>,
     /// The furthest that a node is noticed, in metres.
     #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "m"))]
-    #[init(val = 10.0)]
-    pub(super) attention_distance: f32,
+    #[init(val = Setting::new(10.0))]
+    pub(super) attention_distance: Setting<f32>,
     /// The full width of the cone about the body's facing in which nodes are noticed, in degrees.
     #[export(range = (0.0, 360.0, 0.1, degrees))]
-    #[init(val = 180.0)]
-    pub(super) attention_field_of_view: f32,
+    #[init(val = Setting::new(180.0))]
+    pub(super) attention_field_of_view: Setting<f32>,
     /// The mean time spent on one node before moving on to another, in seconds.
     #[export(range = (0.1, 10.0, 0.1, or_greater, suffix = "s"))]
-    #[init(val = 2.5)]
-    pub(super) attention_dwell_time: f32,
+    #[init(val = Setting::new(2.5))]
+    pub(super) attention_dwell_time: Setting<f32>,
     /// The physics layers that block the line of sight. With none, no ray is cast.
     #[export(flags_3d_physics)]
-    #[init(val = 1)]
-    pub(super) attention_collision_mask: i64,
+    #[init(val = Setting::new(1))]
+    pub(super) attention_collision_mask: Setting<i64>,
 
     /// [signal body_turn_requested] is emitted for a target further aside than this, in degrees.
     #[export_group(name = "Body Turn", prefix = "body_turn_")]
@@ -239,7 +228,7 @@ pub struct LookAtController {
     #[export_tool_button(fn = Self::press_create, name = "Create Blend Space", icon = "Add")]
     create_button: PhantomVar<Callable>,
 
-    pub(super) shared: Arc<SharedState>,
+    pub(super) shared: NodeState<State>,
     base: Base<SkeletonModifier3D>,
 }
 
@@ -322,11 +311,11 @@ impl LookAtController {
     /// In the editor it is one action that can be undone.
     #[func(gd_self)]
     fn create_blend_space(this: Gd<Self>) -> Error {
-        blend_setup::run(this)
+        Self::wire_blend_space(this)
     }
 
     fn press_create(&mut self) {
-        self.run_deferred_gd(|this| _ = blend_setup::run(this));
+        self.run_deferred_gd(|this| _ = Self::wire_blend_space(this));
     }
 
     #[func]
@@ -355,63 +344,14 @@ impl LookAtController {
     }
 
     #[func]
-    fn set_head_bone(&mut self, name: GString) {
-        self.head_bone = name;
-        self.state().choose_rig(self.choices());
-    }
-
-    #[func]
-    fn set_neck_bone(&mut self, name: GString) {
-        self.neck_bone = name;
-        self.state().choose_rig(self.choices());
-    }
-
-    #[func]
-    fn set_spine_bone(&mut self, name: GString) {
-        self.spine_bone = name;
-        self.state().choose_rig(self.choices());
-    }
-
-    #[func]
-    fn set_left_eye_bone(&mut self, name: GString) {
-        self.left_eye_bone = name;
-        self.state().choose_rig(self.choices());
-    }
-
-    #[func]
-    fn set_right_eye_bone(&mut self, name: GString) {
-        self.right_eye_bone = name;
-        self.state().choose_rig(self.choices());
-    }
-
-    #[func]
-    fn set_up_axis(&mut self, axis: Vector3) {
-        self.up_axis = axis;
-        self.state().choose_rig(self.choices());
-    }
-
-    #[func]
-    fn set_forward_axis(&mut self, axis: Vector3) {
-        self.forward_axis = axis;
-        self.state().choose_rig(self.choices());
-    }
-
-    #[func]
-    fn set_additional_rotation(&mut self, degrees: f32) {
-        self.additional_rotation = degrees;
-        self.state().choose_rig(self.choices());
-    }
-
-    #[func]
     fn set_random_seed(&mut self, seed: i64) {
         self.random_seed = seed;
         self.reseed();
     }
+}
 
-    #[func]
-    fn set_attention_group(&mut self, group: StringName) {
-        self.state().attention.is_on = !group.is_empty();
-        self.attention_group = group;
-        self.state().update_processing(&mut self.base().clone());
+impl LookAtController {
+    pub fn drawing(&self) -> Drawing {
+        self.state().drawing.clone()
     }
 }

@@ -3,6 +3,7 @@
 //! Unlike a modifier's pose, a shape's value stays. So each remembers the value beneath its own,
 //! notices when someone else has written a new one, and puts it back when it is done.
 
+use crate::host::blend_shape_names;
 use godot::classes::{ArrayMesh, Mesh, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 use mien_gaze::shapes::{self, Action, EyePose, EyeShape};
@@ -106,8 +107,7 @@ impl EyeShapes {
 impl Face {
     fn new(node: Gd<MeshInstance3D>) -> Option<Self> {
         let mesh: Gd<ArrayMesh> = node.get_mesh()?.try_cast().ok()?;
-        let name = |index| mesh.get_blend_shape_name(index).to_string();
-        let names: Vec<String> = (0..mesh.get_blend_shape_count()).map(name).collect();
+        let names = blend_shape_names(&mesh);
         let channel =
             |(index, shape)| Channel { index: index as i32, shape, beneath: 0.0, written: None };
         let channels: Vec<Channel> =

@@ -1,71 +1,19 @@
 //! One frame of a `LookAtController`: read the scene, step the gaze, write it back, tell the game.
 
-use super::attention::{GroupWatch, Senses, Viewpoint};
-use super::blend_driver::BlendDriver;
-use super::body::{Body, Choices, to_affine};
-use super::eye_shapes::EyeShapes;
-use super::gizmo::Drawing;
+use super::attention::{Groups, Viewpoint};
+use super::body::Body;
+use super::state::State;
 use super::subject::{Subject, position_of};
-use super::tuning::Tuning;
-use crate::convert::{ToCore, ToEngine};
+use crate::host::{ToCore, ToEngine, emit_later, to_affine};
 use glam::{Affine3A, Vec3};
 use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
-use mien_gaze::{Events, Gaze, Input, Settings};
+use mien_gaze::{Events, Input, Settings};
 
 /// Points given closer together than this, in seconds, are one moving target.
 const SAME_POINT_WITHIN: f32 = 0.11;
 const FRAMES_BETWEEN_REVIEWS: u8 = 15;
-
-pub struct State {
-    pub tuning: Tuning,
-    /// Of the settings that `tuning` was copied from.
-    pub revision: u64,
-    choices: Choices,
-    /// The target that the game gave.
-    pub chosen: Option<Subject>,
-    /// The parent and the watched node, kept because looking them up each frame is slow.
-    pub skeleton: Option<Gd<Skeleton3D>>,
-    watched: Option<Gd<Node3D>>,
-    pub gaze: Gaze,
-    pub body: Option<Body>,
-    pub shapes: EyeShapes,
-    pub driver: BlendDriver,
-    pub attention: GroupWatch,
-    /// As last shown in the editor.
-    pub warnings: Vec<String>,
-    pub drawing: Drawing,
-    /// Each is logged once.
-    complaints: Vec<String>,
-    since_chosen: f32,
-    is_posed: bool,
-    frames_until_review: u8,
-}
-
-impl Default for State {
-    fn default() -> Self {
-        Self {
-            tuning: Tuning::default(),
-            revision: 0,
-            choices: Choices::default(),
-            chosen: None,
-            skeleton: None,
-            watched: None,
-            frames_until_review: 0,
-            gaze: Gaze::new(0),
-            body: None,
-            shapes: EyeShapes::default(),
-            driver: BlendDriver::default(),
-            attention: GroupWatch::default(),
-            warnings: Vec::new(),
-            drawing: Drawing::default(),
-            complaints: Vec::new(),
-            since_chosen: 0.0,
-            is_posed: false,
-        }
-    }
-}
 
 impl State {
     pub fn choose(&mut self, subject: Option<Subject>) {
@@ -77,10 +25,6 @@ impl State {
             self.gaze.change_target();
         }
         (self.chosen, self.since_chosen) = (subject, 0.0);
-    }
-
-    pub fn choose_rig(&mut self, choices: Choices) {
-        (self.choices, self.body) = (choices, None);
     }
 
     fn target_position(&mut self) -> Option<Vector3> {
@@ -102,13 +46,13 @@ impl State {
         self.chosen.and_then(place).or_else(|| self.attention.current().and_then(place))
     }
 
-    pub fn modify(&mut self, node: &mut SkeletonModifier3D, delta: f32) {
+    pub fn modify(&mut self, node: &Gd<SkeletonModifier3D>, delta: f32) {
         self.since_chosen += delta;
         let target = self.target_position();
         self.is_posed = target.is_some() || !self.gaze.is_idle(&self.settings());
         if !self.is_posed {
             self.frames_until_review = 0;
-            return self.release(node);
+            return self.release();
         }
         if let Some(mut skeleton) = self.skeleton.take().or_else(|| placed_skeleton(node)) {
             self.review(node, &skeleton);
@@ -133,7 +77,7 @@ impl State {
 
     fn pose(
         &mut self,
-        node: &mut SkeletonModifier3D,
+        node: &Gd<SkeletonModifier3D>,
         skeleton: &mut Gd<Skeleton3D>,
         target: Option<Vector3>,
         delta: f32,
@@ -155,23 +99,25 @@ impl State {
     /// The meshes and the tree, to which the engine does not apply the node's influence.
     fn pose_others(
         &mut self,
-        node: &mut SkeletonModifier3D,
+        node: &Gd<SkeletonModifier3D>,
         skeleton: &Gd<Skeleton3D>,
         delta: f32,
         settings: &Settings,
     ) {
-        let held = self.holds_others();
         if self.shapes.are_found() {
             let (influence, full_angle) = (influence(node), self.tuning.full_shape_angle);
             self.shapes.show(&self.gaze.eye_pose(settings), full_angle, influence);
         }
         if settings.turns_bones {
             self.driver.release();
-        } else if let Err(problem) = self.drive_tree(skeleton, influence(node), delta) {
+        } else if let Err(problem) = self.driver.drive(
+            (skeleton, self.body.as_ref()),
+            &self.gaze,
+            &self.tuning.tree,
+            influence(node),
+            delta,
+        ) {
             self.complain(node, problem);
-        }
-        if held != self.holds_others() {
-            self.update_processing(node);
         }
     }
 
@@ -222,7 +168,12 @@ impl State {
         (to_world.transform_point3(self.gaze.origin()).to_engine(), direction.to_engine())
     }
 
-    pub fn pay_attention(&mut self, node: &mut SkeletonModifier3D, senses: &Senses, delta: f32) {
+    pub fn pay_attention(
+        &mut self,
+        node: &Gd<SkeletonModifier3D>,
+        groups: &mut Groups,
+        delta: f32,
+    ) {
         if !self.attention.is_due(delta) {
             return;
         }
@@ -235,7 +186,7 @@ impl State {
                     origin: to_world.transform_point3(self.gaze.origin()).to_engine(),
                     facing: to_world.transform_vector3(self.gaze.frame() * Vec3::Z).to_engine(),
                 };
-                self.attention.scan(&skeleton, &view, senses);
+                self.attention.scan(&skeleton, &view, &self.tuning.senses, groups);
             }
             None => self.attention.rest(),
         }
@@ -244,34 +195,32 @@ impl State {
             if now.is_some() {
                 self.gaze.change_target();
             }
-            emit_later(
-                node,
-                &["attention_changed".to_variant(), now.and_then(Subject::node).to_variant()],
-            );
+            emit_later(node, "attention_changed", || {
+                vec![now.and_then(Subject::node).to_variant()]
+            });
         }
     }
 
     fn announce(
         &mut self,
-        node: &mut SkeletonModifier3D,
+        node: &Gd<SkeletonModifier3D>,
         events: Events,
         to_world: &Affine3A,
         target: Option<Vector3>,
     ) {
         if events.lost {
-            emit_later(node, &["target_lost".to_variant()]);
+            emit_later(node, "target_lost", Vec::new);
         }
         if events.reached {
-            emit_later(node, &["target_reached".to_variant()]);
+            emit_later(node, "target_reached", Vec::new);
         }
         if let Some(target) = target.filter(|_| events.body_should_turn) {
             let up = to_world.transform_vector3(self.gaze.frame() * Vec3::Y);
             let toward = target.to_core() - to_world.transform_point3(self.gaze.origin());
             if let Some(direction) = toward.reject_from(up).try_normalize() {
-                emit_later(
-                    node,
-                    &["body_turn_requested".to_variant(), direction.to_engine().to_variant()],
-                );
+                emit_later(node, "body_turn_requested", || {
+                    vec![direction.to_engine().to_variant()]
+                });
             }
         }
     }
@@ -290,9 +239,4 @@ pub fn placed_skeleton(node: &SkeletonModifier3D) -> Option<Gd<Skeleton3D>> {
 
 fn influence(node: &SkeletonModifier3D) -> f32 {
     Some(node.get_influence()).filter(|value| *value > 0.0).map_or(0.0, |value| value.min(1.0))
-}
-
-/// After the skeleton's update, so that a handler may change or free anything.
-fn emit_later(node: &mut SkeletonModifier3D, signal_and_arguments: &[Variant]) {
-    node.call_deferred("emit_signal", signal_and_arguments);
 }

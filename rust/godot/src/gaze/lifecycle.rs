@@ -1,13 +1,12 @@
-//! The engine's calls into `LookAtController`. Work is done in internal notifications, which a
-//! user's script cannot replace.
+//! The engine's calls into `LookAtController`.
 
 use super::controller::LookAtController;
-use super::frame::State;
+use super::schedule::CONTROLLERS;
+use crate::host::{bone_names, suggest};
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, ISkeletonModifier3D, SkeletonModifier3D};
-use godot::init::is_editor_hint;
+use godot::classes::{Engine, ISkeletonModifier3D};
 use godot::prelude::*;
-use godot::register::info::{PropertyHint, PropertyInfo};
+use godot::register::info::PropertyInfo;
 
 const EDITOR_FRAMES_BETWEEN_CHECKS: u64 = 10;
 
@@ -15,29 +14,26 @@ const EDITOR_FRAMES_BETWEEN_CHECKS: u64 = 10;
 impl ISkeletonModifier3D for LookAtController {
     #[func(gd_self)]
     fn process_modification_with_delta(this: Gd<Self>, delta: f64) {
-        Self::run_frame(this, delta as f32);
+        let state = CONTROLLERS.with(|all| all.state_of(&this, || this.bind().shared.clone()));
+        let mut state = state.current(&this);
+        state.modify(&this.upcast(), delta as f32);
     }
 
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::ENTER_TREE | Node3DNotification::EXTENSION_RELOADED => {
+            Node3DNotification::ENTER_TREE | Node3DNotification::EXTENSION_RELOADED
+                if self.base().is_inside_tree() =>
+            {
                 self.state().body = None;
-                self.state().attention.is_on = !self.attention_group.is_empty();
                 self.reseed();
-                self.state().update_processing(&mut self.base().clone());
+                CONTROLLERS.with(|all| all.join(self.to_gd(), &self.shared));
             }
             Node3DNotification::EXIT_TREE => {
-                self.state().skeleton = None;
-                self.state().driver.release();
-                self.state().shapes.forget();
-            }
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS => {
-                let delta = self.base().get_physics_process_delta_time() as f32;
-                self.state().pay_attention(&mut self.base().clone(), &self.senses(), delta);
-            }
-            Node3DNotification::INTERNAL_PROCESS if is_editor_hint() => self.keep_editor_current(),
-            Node3DNotification::INTERNAL_PROCESS if !self.base().is_active() => {
-                self.state().release(&mut self.base().clone());
+                let mut state = self.state();
+                state.skeleton = None;
+                state.driver.release();
+                state.shapes.forget();
+                self.shared.leave();
             }
             _ => {}
         }
@@ -48,12 +44,7 @@ impl ISkeletonModifier3D for LookAtController {
             && property.variant_type == VariantType::STRING
             && let Some(skeleton) = self.base().get_skeleton()
         {
-            let names =
-                (0..skeleton.get_bone_count()).map(|bone| skeleton.get_bone_name(bone).to_string());
-            // A comma would split a name in the list. Such a name can still be typed.
-            let names: Vec<String> = names.filter(|name| !name.contains(',')).collect();
-            property.hint_info.hint = PropertyHint::ENUM_SUGGESTION;
-            property.hint_info.hint_string = GString::from(&names.join(","));
+            suggest(property, &bone_names(&skeleton));
         }
     }
 
@@ -75,7 +66,7 @@ impl LookAtController {
     }
 
     /// Warnings depend on other nodes and resources, which tell us nothing when they change.
-    fn keep_editor_current(&mut self) {
+    pub(super) fn keep_editor_current(&mut self) {
         if self.state().redraws_gizmo(&self.base()) {
             self.base_mut().update_gizmos();
         }
@@ -86,29 +77,5 @@ impl LookAtController {
                 self.base_mut().update_configuration_warnings();
             }
         }
-    }
-}
-
-impl State {
-    /// Whether a tree or a mesh shows the look, and would keep it if the node were switched off.
-    pub fn holds_others(&self) -> bool {
-        self.shapes.is_showing() || self.driver.is_driving()
-    }
-
-    pub fn release(&mut self, node: &mut SkeletonModifier3D) {
-        if self.holds_others() {
-            self.shapes.release();
-            self.driver.release();
-            self.update_processing(node);
-        }
-    }
-
-    pub fn update_processing(&self, node: &mut SkeletonModifier3D) {
-        let (each_frame, each_tick) = match is_editor_hint() {
-            true => (true, false),
-            false => (self.holds_others(), self.attention.is_on),
-        };
-        node.set_process_internal(each_frame);
-        node.set_physics_process_internal(each_tick);
     }
 }

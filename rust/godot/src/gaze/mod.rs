@@ -1,4 +1,4 @@
-//! Look-at: the `LookAtController` node and its editor tools.
+//! Look-at: the `LookAtController` node.
 
 mod attention;
 mod blend_driver;
@@ -8,11 +8,14 @@ mod blend_setup;
 mod blend_tree;
 mod body;
 mod controller;
+mod drawing;
 mod eye_shapes;
 mod frame;
-mod gizmo;
 mod lifecycle;
-mod shared;
+mod schedule;
+mod state;
 mod subject;
 mod tuning;
 mod warnings;
+
+pub use controller::LookAtController;

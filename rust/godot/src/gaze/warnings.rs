@@ -5,7 +5,7 @@ use super::blend_tree::{self, NO_TREE};
 use super::body::Body;
 use super::controller::LookAtController;
 use super::eye_shapes::EyeShapes;
-use super::frame::State;
+use super::state::State;
 use glam::Vec3;
 use godot::classes::animation::LoopMode;
 use godot::classes::{AnimationNodeBlend2, AnimationNodeBlendSpace2D, AnimationTree, Skeleton3D};
@@ -38,7 +38,7 @@ impl LookAtController {
         }
         let mut shapes = EyeShapes::default();
         shapes.keep_up_with(&skeleton);
-        Some(read(&skeleton, &Body::new(&skeleton, &self.choices()), &shapes))
+        Some(read(&skeleton, &Body::new(&skeleton, &state.choices), &shapes))
     }
 
     pub(super) fn summary(&self) -> String {

@@ -5,7 +5,7 @@ mod skin;
 
 pub use scene::{lineage, model_root};
 
-use crate::convert::ToCore;
+use crate::host::ToCore;
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use mien_motion::source::Model;

@@ -1,6 +1,6 @@
 //! A skeleton's place in its model's own scene.
 
-use crate::convert::ToCore;
+use crate::host::ToCore;
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use mien_pose::rig::Scene;

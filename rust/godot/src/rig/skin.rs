@@ -1,8 +1,8 @@
 //! The meshes that a skeleton moves.
 
 use super::scene::model_root;
-use crate::convert::ToCore;
-use crate::tree::descendants;
+use crate::host::ToCore;
+use crate::host::descendants;
 use godot::classes::mesh::ArrayType;
 use godot::classes::{BoneAttachment3D, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;

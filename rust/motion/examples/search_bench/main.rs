@@ -7,9 +7,9 @@ use baselines::{BoxScan, PlainScan, Search};
 use glam::Vec3;
 use mien_motion::data::Database;
 use mien_motion::library::Library;
-use mien_motion::play::{Character, Controller, Input, Step};
 use mien_motion::root::turned;
 use mien_motion::search::{Index, Kernel, Label, Matrix, Request};
+use mien_motion::trial::{Command, Course, STEP};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -32,26 +32,17 @@ impl Search for Tree<'_> {
 
 /// Every 2 to 4 s, any direction at 0, 1.2, 2 or 3 m/s.
 fn steered_queries(library: &Arc<Library>) -> Vec<Query> {
-    let (mut character, mut body) = (Character::new(library.clone(), 0.0), Controller::default());
+    let mut course = Course::new(library.clone());
     let (mut random, mut queries) = (fastrand::Rng::with_seed(1), Vec::new());
-    let (mut input, delta) = (Input::default(), 1.0 / 60.0);
     while queries.len() < QUERIES {
         let speed = [0.0, 1.2, 2.0, 3.0][random.usize(..4)];
-        input.desired_velocity = turned(Vec3::Z * speed, random.f32() * std::f32::consts::TAU);
+        let velocity = turned(Vec3::Z * speed, random.f32() * std::f32::consts::TAU);
         for _ in 0..random.usize(120..240) {
-            body.aim(None, input.desired_velocity, 0.0);
-            let moved = body.advance(input.desired_velocity, input.settings.springs, delta);
-            (input.velocity, input.driver) = (moved / delta, Some(body));
-            if character.search_need(&input, delta).is_some() {
-                character.plan(&input, None);
-            }
-            let events = character.step(&input, &Step { delta, moved, ground_turn: 0.0 });
-            let playing = library.row_at(events.switched_from.unwrap_or(character.cursor()));
-            queries.extend(
-                events
-                    .has_searched
-                    .then(|| Query { vector: character.last_query().to_vec(), playing }),
-            );
+            let moment = course.follow(Command { velocity, seconds: STEP, ..Command::default() });
+            let (events, cursor) = (moment[0].events, moment[0].cursor);
+            let playing = library.row_at(events.switched_from.unwrap_or(cursor));
+            let query = || Query { vector: course.character().last_query().to_vec(), playing };
+            queries.extend(events.has_searched.then(query));
         }
     }
     queries.truncate(QUERIES);

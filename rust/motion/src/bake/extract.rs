@@ -8,7 +8,7 @@ use crate::data::Rig;
 use crate::features::{
     Feature, FeatureKind, MAX_COLUMNS, MAX_SAMPLE_TIME, Quantity, Weight, or_preset,
 };
-use crate::root::{level, turned};
+use crate::root::{flatten, turned};
 use glam::Vec3;
 use mien_pose::Transform;
 use std::f32::consts::TAU;
@@ -189,7 +189,7 @@ impl Side<'_> {
         let mut phases = vec![[0.0; 2]; planted.len()];
         for (start, end) in falls.iter().copied().zip(falls.iter().copied().skip(1)) {
             for (step, phase) in phases[start..end].iter_mut().enumerate() {
-                let pace = level(self.path.velocity((start + step) % count).position).length();
+                let pace = flatten(self.path.velocity((start + step) % count).position).length();
                 let (sine, cosine) = (TAU * step as f32 / (end - start) as f32).sin_cos();
                 *phase = [sine, cosine].map(|part| part * (pace / 0.3).min(1.0));
             }

@@ -2,7 +2,7 @@
 
 use super::path::Path;
 use crate::data::{Rig, RigLeg};
-use crate::root::level;
+use crate::root::flatten;
 use glam::Vec3;
 use mien_pose::Transform;
 use mien_pose::statistics::{largest, percentile};
@@ -42,7 +42,7 @@ impl Toes {
     fn slip(&self, leg: usize, frame: usize, path: &Path) -> f32 {
         let (track, frame) = (&self.tracks[leg], frame.min(self.frame_count() - 2));
         let travel = path.points[frame + 1].position.distance(path.points[frame].position);
-        level(track[frame + 1] - track[frame]).length() / (0.35 * path.frame_time + 0.25 * travel)
+        flatten(track[frame + 1] - track[frame]).length() / (0.35 * path.frame_time + 0.25 * travel)
     }
 
     /// The usual height of a planted toe above the root. None with no legs. `stances` has a bit for

@@ -6,7 +6,7 @@ use super::motion::Motion;
 use super::survey::Survey;
 use super::timing::Frames;
 use crate::role::{Casting, Reason, Role};
-use crate::root::level;
+use crate::root::flatten;
 use crate::source::SourceClip;
 use crate::tags::*;
 use mien_pose::Transform;
@@ -112,7 +112,7 @@ impl Tagger<'_> {
     fn travel(&self, motion: &Motion, frame: usize) -> u64 {
         let (path, legs) = (&motion.path, self.survey.rig.legs.len());
         let covered = |seconds: f32| {
-            level(path.after(frame, seconds).position - path.points[frame].position).length()
+            flatten(path.after(frame, seconds).position - path.points[frame].position).length()
                 / self.pace
         };
         // Leaning into a first step is not yet moving, and a player who is made to watch it feels lag.

@@ -61,6 +61,16 @@ impl BakeInput {
         }
     }
 
+    /// Refuses clips that would make too many frames, before their keys are read. Any other fault of
+    /// theirs is left to the bake.
+    pub fn check_outlines(&self, clips: &[SourceClip]) -> Result<(), BakeError> {
+        let is_sound = |clip: &&SourceClip| {
+            SAMPLE_RATES.contains(&self.options.sample_rate)
+                && check_numbers(clip, &self.model.skeleton).is_ok()
+        };
+        self.check_frames(&clips.iter().filter(is_sound).collect::<Vec<_>>())
+    }
+
     /// Puts the other clips in the report.
     pub(super) fn usable_clips(&self, report: &mut Report) -> Result<Vec<&SourceClip>, BakeError> {
         let rate = self.options.sample_rate;

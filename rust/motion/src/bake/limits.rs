@@ -19,16 +19,18 @@ fn rows(input: &BakeInput, clip: &SourceClip) -> usize {
     frames(input, clip) << usize::from(clip.settings.mirror.unwrap_or(input.options.mirror))
 }
 
-pub fn check_frames(input: &BakeInput, clips: &[&SourceClip]) -> Result<(), BakeError> {
-    let total = clips.iter().map(|clip| rows(input, clip)).fold(0, usize::saturating_add);
-    if total > MAX_ROWS {
-        return Err(BakeError::TooManyFrames(total));
+impl BakeInput {
+    pub(super) fn check_frames(&self, clips: &[&SourceClip]) -> Result<(), BakeError> {
+        let total = clips.iter().map(|clip| rows(self, clip)).fold(0, usize::saturating_add);
+        if total > MAX_ROWS {
+            return Err(BakeError::TooManyFrames(total));
+        }
+        let bones = self.model.skeleton.bone_count();
+        clips.iter().try_for_each(|clip| match frames(self, clip) {
+            frames if frames * bones <= MAX_CLIP_POSES => Ok(()),
+            frames => Err(BakeError::ClipTooLong { clip: clip.name.clone(), frames, bones }),
+        })
     }
-    let bones = input.model.skeleton.bone_count();
-    clips.iter().try_for_each(|clip| match frames(input, clip) {
-        frames if frames * bones <= MAX_CLIP_POSES => Ok(()),
-        frames => Err(BakeError::ClipTooLong { clip: clip.name.clone(), frames, bones }),
-    })
 }
 
 /// By an estimate. The finished bake is measured again.

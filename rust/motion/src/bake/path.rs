@@ -1,6 +1,6 @@
 //! The way a clip's root goes, continued past both ends.
 
-use crate::root::{Root, level, turned, wrapped};
+use crate::root::{Root, flatten, turned, wrapped};
 use mien_pose::statistics::largest;
 
 #[derive(Clone)]
@@ -36,7 +36,7 @@ impl Path {
         let span = ((0.2 / self.frame_time) as isize).clamp(1, last);
         let (edge, inner, beyond) =
             if frame < 0 { (first, span, -frame) } else { (end, last - span, frame - last) };
-        let step = level(edge.position - self.points[inner as usize].position) / span as f32;
+        let step = flatten(edge.position - self.points[inner as usize].position) / span as f32;
         Root { position: edge.position + step * beyond as f32, ..edge }
     }
 
@@ -93,7 +93,9 @@ impl Path {
     /// The furthest that it gets from its start, over the ground.
     pub fn reach(&self) -> f32 {
         largest(
-            self.points.iter().map(|root| level(root.position - self.points[0].position).length()),
+            self.points
+                .iter()
+                .map(|root| flatten(root.position - self.points[0].position).length()),
         )
     }
 

@@ -15,7 +15,7 @@ use super::{hold, limits, styles};
 use crate::data::{BAKER, ClipReport, Report, Verdict};
 use crate::features::Feature;
 use crate::role::{Casting, Reason, Role, SpeedSource};
-use crate::root::level;
+use crate::root::flatten;
 use crate::source::SourceClip;
 use crate::trial::Briefing;
 use mien_pose::statistics::{mean, mean_vector, smallest};
@@ -38,7 +38,7 @@ impl BakeInput {
         let (skeleton_scale, motion_scale) = (self.model.scale, self.model.motion_scale);
         let mut report = Report { skeleton_scale, motion_scale, ..Report::default() };
         let clips = self.usable_clips(&mut report)?;
-        limits::check_frames(self, &clips)?;
+        self.check_frames(&clips)?;
         let names = ClipName::read_all(clips.iter().map(|clip| clip.name.as_str()));
         let named = clips.iter().zip(names);
         let clips: Vec<NamedClip> = named
@@ -197,7 +197,7 @@ fn clip_report(study: &Study, part: &Part, baked: &Option<BakedClip>) -> ClipRep
         is_in_place: study.is_in_place,
         velocity: if part.is_used { mean_vector(velocities.clone()) } else { study.velocity() },
         speed: if part.is_used {
-            mean(velocities.map(|way| level(way).length()))
+            mean(velocities.map(|way| flatten(way).length()))
         } else {
             study.speed()
         },

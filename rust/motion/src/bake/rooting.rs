@@ -4,7 +4,7 @@ use super::naming::ClipName;
 use super::path::Path;
 use super::survey::Survey;
 use crate::data::Rig;
-use crate::root::{Root, heading, level, wrapped, yaw_of};
+use crate::root::{Root, flatten, heading, wrapped, yaw_of};
 use glam::Vec3;
 use mien_pose::Transform;
 use mien_pose::statistics::{largest, mean, mean_vector};
@@ -52,7 +52,7 @@ pub fn raw_root(rig: &Rig, pose: &[Transform]) -> Root {
         true => mean_vector(rig.legs.iter().map(|leg| pose[leg.bones.hip].translation)),
         false => pose[rig.hips].translation,
     };
-    Root { position: level(centre), yaw: heading(&pose[rig.hips], rig.left_in_hips) }
+    Root { position: flatten(centre), yaw: heading(&pose[rig.hips], rig.left_in_hips) }
 }
 
 /// Animators make cycles along an axis or a diagonal. Capture goes wherever the studio had room.
@@ -109,7 +109,7 @@ impl Footage<'_> {
         };
         let carries = |(_, path): &(usize, Path)| {
             let pairs = path.points.iter().zip(&hips.points);
-            let gap = mean(pairs.map(|(a, b)| level(a.position - b.position).length()));
+            let gap = mean(pairs.map(|(a, b)| flatten(a.position - b.position).length()));
             // A root that only bobs carries nothing.
             let travel = path.reach().max(path.whole().position.y.abs());
             (travel > ROOT_TRAVEL || path.turn_range() > ROOT_TURN)

@@ -7,7 +7,7 @@ use super::survey::Survey;
 use super::timing::Timing;
 use super::treadmill::Treadmill;
 use crate::role::SpeedSource;
-use crate::root::level;
+use crate::root::flatten;
 use crate::source::SourceClip;
 use glam::Vec3;
 use mien_pose::rig::Point;
@@ -91,7 +91,7 @@ impl<'a> Study<'a> {
         let footfalls = |leg: usize| {
             runs(&contacts.iter().map(|bits| bits >> leg & 1 == 1).collect::<Vec<_>>(), true).len()
         };
-        let velocities = (0..poses.len()).map(|frame| level(path.velocity(frame).position));
+        let velocities = (0..poses.len()).map(|frame| flatten(path.velocity(frame).position));
         let root_velocity = mean_vector(velocities.clone());
         let root_speed = mean(velocities.clone().map(Vec3::length));
         let pauses = velocities.filter(|velocity| velocity.length() < PAUSE_SHARE * root_speed);

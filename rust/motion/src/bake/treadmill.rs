@@ -4,7 +4,7 @@ use super::naming::ClipName;
 use super::survey::Survey;
 use super::timing::Timing;
 use crate::role::SpeedSource;
-use crate::root::level;
+use crate::root::flatten;
 use crate::source::SourceClip;
 use glam::Vec3;
 use mien_pose::rig::Leg;
@@ -45,7 +45,7 @@ impl Treadmill {
         let feet = measure(&rig.legs.iter().map(|leg| leg.bones).collect::<Vec<_>>());
         let by_feet = feet.as_ref().and_then(|feet| Self::by_feet(feet, name, is_front_stated));
         if let Some(stated) = source.settings.ground_velocity {
-            let velocity = level(stated) / rig.unit() * speed;
+            let velocity = flatten(stated) / rig.unit() * speed;
             let agrees = |own: &Self| own.velocity.distance(velocity) < 0.5 * velocity.length();
             let stances = by_feet.filter(agrees).map(|own| own.stances).unwrap_or_default();
             return Some(Self { velocity, source: SpeedSource::Stated, is_clear: true, stances });

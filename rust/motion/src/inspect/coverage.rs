@@ -1,8 +1,9 @@
 //! The speeds, directions and turn rates that a library has, against those that it is asked for.
 
+use crate::character::{Controller, Springs};
 use crate::library::{Cursor, Library};
-use crate::play::{Controller, RATES, Springs};
-use crate::root::{Root, level};
+use crate::pipeline::warp::RATES;
+use crate::root::{Root, flatten};
 use crate::tags::{ACTION, AIRBORNE, ALTERNATIVE, NO_PLAY};
 use glam::{Vec2, Vec3};
 
@@ -66,7 +67,7 @@ impl Coverage {
                 let root =
                     library.velocity_at(Cursor { take, time: frame as f32 * clip.frame_time });
                 frames.push((
-                    Root { position: level(root.position) * metres, ..root },
+                    Root { position: flatten(root.position) * metres, ..root },
                     clip.frame_time,
                 ));
             }

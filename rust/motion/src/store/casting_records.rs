@@ -1,9 +1,10 @@
 //! The records of how a rig is built, of the clips' roles and of the trial.
 
 use super::error::{FormatError, require};
+use super::record::record;
 use super::record::{Index, Record, Vector};
 use crate::data::{self, Database};
-use crate::{record, role};
+use crate::role;
 use mien_pose::rig;
 use serde::{Deserialize, Serialize};
 

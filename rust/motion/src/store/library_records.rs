@@ -1,8 +1,9 @@
 //! The records of a library that format version 1 also had.
 
 use super::error::FormatError;
+use super::record::record;
 use super::record::{Index, Record, Rotation, Vector};
-use crate::{data, features, record, root, source};
+use crate::{data, features, root, source};
 use mien_pose::{Bone, Skeleton, Transform};
 
 record!(pub struct TransformRecord for Transform {

@@ -4,6 +4,7 @@
 //! format, so a live type may change freely. A released record never changes: a new feature adds
 //! a chunk, and a changed chunk gets a new version and a new record.
 
+mod body_records;
 mod casting_records;
 mod chunks;
 mod encoding;
@@ -18,6 +19,5 @@ mod state_records;
 pub use envelope::{Format, MAX_BYTES};
 pub use error::{FormatError, require};
 pub use library::LIBRARY_FORMAT;
-pub use record::{Record, Vector};
 pub use state::STATE_FORMAT;
-pub use state_records::ControllerRecord;
+pub(crate) use state::SavedState;

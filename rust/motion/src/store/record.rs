@@ -20,22 +20,21 @@ pub trait Record<Live>: Serialize + DeserializeOwned {
 
 /// Declares a record, and its conversion by fields or variants of the same names. The fields after
 /// `and_default` are stored in another chunk, or not at all.
-#[macro_export]
 macro_rules! record {
     ($visibility:vis struct $name:ident for $live:ty { $($field:ident: $kind:ty),* $(,)? }
      $(and_default { $($other:ident),* })?) => {
         #[derive(serde::Serialize, serde::Deserialize)]
         $visibility struct $name { $(pub $field: $kind),* }
 
-        impl $crate::store::Record<$live> for $name {
+        impl $crate::store::record::Record<$live> for $name {
             fn of(live: &$live) -> Self {
-                Self { $($field: $crate::store::Record::of(&live.$field)),* }
+                Self { $($field: $crate::store::record::Record::of(&live.$field)),* }
             }
 
             fn restore(self) -> Result<$live, $crate::store::FormatError> {
                 type Live = $live;
                 Ok(Live {
-                    $($field: $crate::store::Record::restore(self.$field)?,)*
+                    $($field: $crate::store::record::Record::restore(self.$field)?,)*
                     $($($other: Default::default(),)*)?
                 })
             }
@@ -47,12 +46,12 @@ macro_rules! record {
         #[derive(serde::Serialize, serde::Deserialize)]
         $visibility enum $name { $($variant $(($($kind),*))?),* }
 
-        impl $crate::store::Record<$live> for $name {
+        impl $crate::store::record::Record<$live> for $name {
             fn of(live: &$live) -> Self {
                 type Live = $live;
                 match live {
                     $(Live::$variant $({ $($field: $value),* })? =>
-                        Self::$variant $(($($crate::store::Record::of($value)),*))?),*
+                        Self::$variant $(($($crate::store::record::Record::of($value)),*))?),*
                 }
             }
 
@@ -60,12 +59,14 @@ macro_rules! record {
                 type Live = $live;
                 Ok(match self {
                     $(Self::$variant $(($($value),*))? => Live::$variant
-                        $({ $($field: $crate::store::Record::restore($value)?),* })?),*
+                        $({ $($field: $crate::store::record::Record::restore($value)?),* })?),*
                 })
             }
         }
     };
 }
+
+pub(super) use record;
 
 macro_rules! plain_records {
     ($($record:ty => $live:ty: $of:expr, $restore:expr;)*) => {$(

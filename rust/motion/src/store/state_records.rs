@@ -2,16 +2,17 @@
 
 use super::error::FormatError;
 use super::library_records::{ChannelsRecord, RootRecord, TransformRecord};
-use super::record::{Index, Record, Vector};
-use crate::play::{self, action, feet, ground, history, inertia, legs, matcher, placement};
-use crate::{library, record, search};
+use super::record::{Index, Record, Vector, record};
+use crate::character::{self, action, history, matcher, placement};
+use crate::pipeline::{feet, ground, inertia, legs, warp};
+use crate::{library, search};
 
 /// A value, and how fast it changes.
 type Spring<T = f32> = (T, T);
 
 record!(pub struct CursorRecord for library::Cursor { take: Index, time: f32 });
 
-record!(pub struct ControllerRecord for play::Controller {
+record!(pub struct ControllerRecord for character::Controller {
     velocity: Vector,
     acceleration: Vector,
     yaw: f32,
@@ -35,9 +36,9 @@ impl Record<history::History> for HistoryRecord {
     }
 }
 
-record!(pub struct PointRecord for play::TrajectoryPoint { time: f32, root: RootRecord });
+record!(pub struct PointRecord for character::TrajectoryPoint { time: f32, root: RootRecord });
 
-record!(pub struct TrajectoryRecord for play::Trajectory {
+record!(pub struct TrajectoryRecord for character::Trajectory {
     points: Vec<PointRecord>,
     is_blocked: bool,
 });
@@ -63,7 +64,7 @@ record!(pub struct ActionRecord for action::Action {
     end: f32,
 });
 
-record!(pub struct WarpRecord for placement::Warp { pace: Spring, swerve: Spring });
+record!(pub struct WarpRecord for warp::Warp { pace: Spring, direction: Spring });
 
 record!(pub struct PlacementRecord for placement::Placement {
     root: RootRecord,
@@ -116,7 +117,7 @@ record!(pub struct InertiaRecord for inertia::Inertia {
     remaining: f32,
 });
 
-record!(pub struct StateRecord for play::State {
+record!(pub struct StateRecord for character::State {
     library: u32,
     cursor: CursorRecord,
     controller: ControllerRecord,

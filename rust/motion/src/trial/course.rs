@@ -1,9 +1,11 @@
-//! A host with a flat floor: it steers one character as an `MMCharacter` would, and records it.
+//! Steering one character by commands, and recording its final poses.
 
+use super::body::{Body, Command, FlatFloor};
+use crate::character::{Clock, Events};
 use crate::library::{Cursor, Library};
-use crate::play::{Character, Controller, Input, Step};
-use crate::root::{Root, heading, level};
-use crate::search::Filter;
+use crate::pipeline::Level;
+use crate::root::{Root, flatten, heading};
+use crate::world::{EntryGuard, World};
 use glam::Vec3;
 use mien_pose::Transform;
 use mien_pose::statistics::{mean, mean_vector};
@@ -14,15 +16,6 @@ pub const STEP: f32 = 1.0 / 60.0;
 /// The joints nearest to the hips tell how a body stands. Fingers and hair only cost time.
 const MOST_JOINTS: usize = 32;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Command {
-    pub velocity: Vec3,
-    /// None faces the way of travel.
-    pub yaw: Option<f32>,
-    pub tags: Filter,
-    pub seconds: f32,
-}
-
 /// The final pose of one frame, in the world.
 pub struct Moment {
     pub command: Command,
@@ -31,6 +24,7 @@ pub struct Moment {
     pub body: Vec3,
     pub velocity: Vec3,
     pub cursor: Cursor,
+    pub events: Events,
     /// The place of the hips, and the way that they face.
     pub hips: Root,
     /// Lowered by their standing height, so that 0 is a foot flat on the ground.
@@ -42,9 +36,10 @@ pub struct Moment {
 }
 
 pub struct Course {
-    character: Character,
-    controller: Controller,
-    body: Vec3,
+    pub body: Body,
+    /// A flat floor, unless it is replaced.
+    pub level: Box<dyn Level>,
+    world: World,
     global: Vec<Transform>,
     /// The joints whose height is measured.
     joints: Vec<usize>,
@@ -62,18 +57,13 @@ impl Course {
                 rig.skeleton.lineage(joint).take_while(|bone| !chain.contains(bone)).collect();
             chain.extend(missing.into_iter().rev());
         }
-        Self {
-            joints,
-            chain,
-            global: rig.skeleton.rest_pose(),
-            character: Character::new(library, 0.0),
-            controller: Controller::default(),
-            body: Vec3::ZERO,
-        }
+        let (global, world) = (rig.skeleton.rest_pose(), World::new(0));
+        let (body, level) = (Body::spawn(&world, library), Box::new(FlatFloor));
+        Self { body, level, world, global, joints, chain }
     }
 
-    pub fn cursor(&self) -> Cursor {
-        self.character.cursor()
+    pub fn character(&self) -> EntryGuard<'_> {
+        self.world.get(self.body.handle).expect("a course never removes its character")
     }
 
     pub fn follow(&mut self, command: Command) -> Vec<Moment> {
@@ -82,21 +72,14 @@ impl Course {
     }
 
     fn step(&mut self, command: Command, age: f32) -> Moment {
-        let mut input =
-            Input { desired_velocity: command.velocity, tags: command.tags, ..Input::default() };
-        self.controller.aim(command.yaw, command.velocity, 0.0);
-        let moved = self.controller.advance(command.velocity, input.settings.springs, STEP);
-        self.body += moved;
-        (input.velocity, input.driver) = (moved / STEP, Some(self.controller));
-        input.desired_yaw = Some(self.controller.goal_yaw);
-        let character = &mut self.character;
-        if character.search_need(&input, STEP).is_some() {
-            character.plan(&input, None);
-        }
-        character.step(&input, &Step { delta: STEP, moved, ground_turn: 0.0 });
+        let (world, body) = (&self.world, &mut self.body);
+        body.tick(world, &command, &mut *self.level, STEP);
+        body.request_step(world, &mut world.begin_frame(Clock { delta: STEP, undrawn: None }), &[]);
 
+        let mut character = world.get(body.handle).expect("a course never removes its character");
+        let events = character.take_events().unwrap_or_default();
         let (rig, global) = (&character.library().database.rig, &mut self.global);
-        let root = (Root { position: self.body, yaw: 0.0 } + character.root()).transform();
+        let root = (Root { position: body.feet, yaw: 0.0 } + character.root()).transform();
         for &bone in &self.chain {
             let parent = rig.skeleton.parent(bone).map_or(root, |parent| global[parent]);
             global[bone] = parent * character.pose()[bone];
@@ -109,8 +92,9 @@ impl Course {
         Moment {
             command,
             age,
-            body: self.body,
-            velocity: level(input.velocity),
+            body: body.feet,
+            events,
+            velocity: flatten(body.velocity),
             cursor: character.cursor(),
             hips: Root { position: hips.translation, yaw: heading(&hips, rig.left_in_hips) },
             toes: rig.legs.iter().map(|leg| leg.sole_at(global)).collect(),

@@ -2,7 +2,7 @@
 
 use super::course::{Moment, STEP};
 use crate::data::Figures;
-use crate::root::{level, wrapped, yaw_of};
+use crate::root::{flatten, wrapped, yaw_of};
 use glam::Vec3;
 use mien_pose::statistics::{largest, mean, percentile};
 
@@ -22,7 +22,7 @@ fn lowest_toe(moment: &Moment) -> f32 {
 /// The ground speed of each toe that ends a step no higher than `height`.
 fn speeds_below(pair: &[Moment], height: f32) -> impl Iterator<Item = f32> + Clone {
     let toes = pair[0].toes.iter().zip(&pair[1].toes).filter(move |(_, now)| now.y <= height);
-    toes.map(|(before, now)| level(*now - *before).length() / STEP)
+    toes.map(|(before, now)| flatten(*now - *before).length() / STEP)
 }
 
 /// For each frame with a toe planted above `floor`, the speed of the slowest such toe.
@@ -56,7 +56,7 @@ pub fn figures(moments: &[Moment]) -> Figures {
         slide: mean(slides(moments, toe_level)),
         scuff: mean(scuffs),
         jolt: percentile(moments.windows(3).map(jolt), 0.99).unwrap_or(0.0),
-        offset: mean(moments.iter().map(|m| level(m.hips.position - m.body).length())),
+        offset: mean(moments.iter().map(|m| flatten(m.hips.position - m.body).length())),
         facing_error: mean(moments.iter().filter(is_judged).map(facing_error)),
         cadence: cadence(moments),
         command_error: mean(moments.iter().map(|m| m.velocity.distance(m.command.velocity))),

@@ -1,11 +1,12 @@
 //! The short run that ends a bake: standing, each gait, and a stop.
 
-use super::course::{Command, Course, Moment};
+use super::body::Command;
+use super::course::{Course, Moment};
 use super::figures::{figures, slides, toe_height};
 use crate::data::{Clip, Database, Fault, GaitTrial, Report, Trial};
 use crate::library::Library;
 use crate::role::{Role, SpeedSource};
-use crate::root::{Root, level};
+use crate::root::{Root, flatten};
 use crate::search::Filter;
 use crate::tags::{ACTION, AIRBORNE, ALTERNATIVE, MOVING, NO_PLAY, TAKEOFF, USER_TAGS};
 use glam::Vec3;
@@ -70,7 +71,7 @@ fn run(library: &Arc<Library>, briefing: Briefing) -> Trial {
     let mut course = Course::new(library.clone());
     // A game that tags whole clips, as a crouch is tagged, says when it wants them.
     let whole_tags = library.database.clips.iter().fold(0, |all, clip| all | own_tags(clip));
-    let start = library.clip(course.cursor().take);
+    let start = library.clip(course.character().cursor().take);
     let plain = Filter { required: 0, excluded: whole_tags & !own_tags(start) };
     let stand = |seconds: f32| Command { seconds, tags: plain, ..Command::default() };
     let mut moments = course.follow(stand(STANDING_SECONDS));
@@ -111,7 +112,7 @@ fn own_tags(clip: &Clip) -> u64 {
 /// Each straight cycle at its own velocity, and capture at its usual speeds: forward and slow first.
 fn commands(database: &Database, whole_tags: u64) -> Vec<Command> {
     let command = |velocity: Vec3, required: u64| Command {
-        velocity: level(velocity),
+        velocity: flatten(velocity),
         yaw: Some(0.0),
         tags: Filter { required, excluded: whole_tags & !required },
         seconds: SETTLING_SECONDS + JUDGED_SECONDS,
@@ -121,7 +122,7 @@ fn commands(database: &Database, whole_tags: u64) -> Vec<Command> {
     let (mut commands, mut takes) = (Vec::new(), Vec::new());
     for clip in &database.clips {
         let frames = clip.tags.iter().zip(&clip.velocities).filter(|frame| travels(*frame.0));
-        let velocities = frames.map(|frame| level(frame.1.position));
+        let velocities = frames.map(|frame| flatten(frame.1.position));
         let is_straight =
             mean(clip.velocities.iter().map(|velocity| velocity.yaw)).abs() < STRAIGHT;
         let velocity = mean_vector(velocities.clone());
@@ -158,15 +159,16 @@ fn commands(database: &Database, whole_tags: u64) -> Vec<Command> {
 
 /// Whether a take ever gets anywhere. Turning on the spot shuffles briskly, and never for long.
 fn is_journey(clip: &Clip, pace: f32) -> bool {
-    let is_brisk = |root: &Root| level(root.position).length() > SLOWEST_TAKE * pace;
+    let is_brisk = |root: &Root| flatten(root.position).length() > SLOWEST_TAKE * pace;
     let stretches = clip.velocities.chunk_by(|a, b| is_brisk(a) == is_brisk(b));
-    let covered = |stretch: &[Root]| level(stretch.iter().map(|root| root.position).sum()).length();
+    let covered =
+        |stretch: &[Root]| flatten(stretch.iter().map(|root| root.position).sum()).length();
     let brisk = stretches.filter(|stretch| is_brisk(&stretch[0]));
     largest(brisk.map(covered)) * clip.frame_time > SHORTEST_JOURNEY * pace
 }
 
 fn is_forward(velocity: Vec3) -> bool {
-    velocity.z > FORWARD * level(velocity).length()
+    velocity.z > FORWARD * flatten(velocity).length()
 }
 
 fn most_played<'a>(library: &'a Library, moments: &[Moment]) -> &'a Clip {

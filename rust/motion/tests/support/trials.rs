@@ -4,14 +4,14 @@
 
 use glam::Vec3;
 use mien_motion::bvh::{Capture, FirstFrame, Options, Take, UpAxis};
+use mien_motion::character::{ActionRequest, Character, Contact, Controller, Springs, Stance};
 use mien_motion::data::Database;
 use mien_motion::inspect::{self, Coverage, Demand, FrameMap};
 use mien_motion::library::Library;
-use mien_motion::play::{
-    ActionRequest, Character, Controller, Hit, Input, Level, Springs, State, Step,
-};
+use mien_motion::pipeline::{Hit, Level};
 use mien_motion::root::{Root, turned};
 use mien_motion::store::{Format, LIBRARY_FORMAT, STATE_FORMAT};
+use mien_motion::world::{Entry, Handle, World};
 use mien_pose::Transform;
 use std::sync::Arc;
 
@@ -31,24 +31,37 @@ impl Level for Hillside {
     }
 }
 
+/// On a physics body.
+pub fn spawn(library: &Arc<Library>) -> (World, Handle) {
+    let (world, stance) = (World::new(0), Stance::upright(Vec3::ZERO, 0.0));
+    let mut character = Character::new(library.clone(), stance);
+    character.follow(stance, true);
+    let handle = world.spawn(character);
+    (world, handle)
+}
+
 /// Stands, walks, turns, falls and acts, in 24 steps.
-pub fn exercise(character: &mut Character, steps: usize) {
-    let (mut body, mut input) = (Controller::default(), Input { gravity: 9.8, ..Input::default() });
+pub fn exercise(character: &mut Entry, steps: usize) {
+    let (mut body, mut feet) = (Controller::default(), Vec3::ZERO);
     for step in 0..steps {
-        input.desired_velocity = turned(Vec3::Z, step as f32 * 0.4) * (step / 4 % 3) as f32;
-        input.is_airborne = step / 2 == 6;
-        let moved = body.advance(input.desired_velocity, input.settings.springs, DELTA);
-        input.velocity = moved / DELTA;
+        let (goal, is_on_floor) =
+            (turned(Vec3::Z, step as f32 * 0.4) * (step / 4 % 3) as f32, step / 2 != 6);
+        let fall = if is_on_floor { Vec3::ZERO } else { Vec3::NEG_Y * 2.0 };
+        let velocity = body.advance(goal, Springs::default(), DELTA) / DELTA + fall;
+        feet += velocity * DELTA;
+        let stance = Stance::upright(feet, 0.0);
+        character.goal.velocity = Some(goal);
         if step == 17 {
-            let target = Some(Root { position: Vec3::X, yaw: 1.0 });
-            let _ = character.play_action(&ActionRequest { tag: 1, target, marker: None });
+            let target = Some(Root { position: feet + Vec3::X, yaw: 1.0 });
+            let _ = character.play_action(&ActionRequest { tag: 1, target, marker: None }, &stance);
         }
-        if character.search_need(&input, DELTA).is_some() {
-            character.plan(&input, Some(&mut Hillside));
+        let contact = Contact { is_on_floor, velocity, gravity: Some(9.8), ..Contact::default() };
+        if let Some(casts) = World::replay_tick(character, (stance, Some(contact)), DELTA) {
+            character.answer(&casts, &mut Hillside);
         }
-        character.look_at_ground(&mut Hillside, moved);
-        let events = character.step(&input, &Step { delta: DELTA, moved, ground_turn: 0.0 });
-        if events.switched_from.is_some() {
+        World::step_now(character, stance, DELTA, &[]);
+        assert_eq!(character.take_fault(), None, "at step {step}");
+        if let Some(events) = character.take_events().filter(|events| events.has_searched) {
             character.explain(&events, 2);
             character.matched_future().for_each(drop);
         }
@@ -75,17 +88,25 @@ pub fn library(bytes: &[u8]) -> bool {
     FrameMap::of(&library).grid(8);
     let demand = Demand { speeds: [1.4, 3.5], springs: Springs::default() };
     Coverage::of(&library, 1.0).gaps(&demand);
-    let mut character = Character::new(library.clone(), 0.0);
+    let (world, handle) = spawn(&library);
+    let mut character = world.get(handle).unwrap();
     exercise(&mut character, 24);
-    character.swap_library(library, &Input::default());
+    // Only another copy of the bake is blended into. The same one would be taken as it is.
+    let copy = load(bytes).unwrap();
+    character.swap_library(copy.clone());
+    assert!(
+        Arc::ptr_eq(&character.library().database, &copy.database) && !character.is_in_action()
+    );
+    exercise(&mut character, 2);
     true
 }
 
 /// Makes the header good, restores the state, and plays on.
 pub fn state(library: &Arc<Library>, bytes: &[u8]) -> bool {
-    let mut character = Character::new(library.clone(), 0.0);
-    let decoded = State::from_bytes(&resealed(STATE_FORMAT, bytes));
-    let is_restored = decoded.is_ok_and(|(state, ())| character.restore(state).is_ok());
+    let (world, handle) = spawn(library);
+    let mut character = world.get(handle).unwrap();
+    character.goal.path = Some(Box::default());
+    let is_restored = character.restore(&resealed(STATE_FORMAT, bytes)).is_ok();
     if is_restored {
         exercise(&mut character, 24);
     }

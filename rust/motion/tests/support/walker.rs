@@ -1,18 +1,12 @@
-//! A made-up walker, and a way to play it.
+//! The least rig that walks: ten bones with no telling names, on any axes.
 #![allow(dead_code, reason = "each test uses a part")]
 
 use glam::{Quat, Vec3};
 use mien_motion::bake::{BakeInput, BakeOptions, Progress};
 use mien_motion::data::Database;
-use mien_motion::library::Library;
-use mien_motion::play::{Character, Controller, Input, Step};
-use mien_motion::root::turned;
 use mien_motion::source::{BoneTrack, Keys, Model, SourceClip};
 use mien_pose::{Bone, Skeleton, Transform};
 use std::f32::consts::TAU;
-use std::sync::Arc;
-
-pub const DELTA: f32 = 1.0 / 60.0;
 
 /// `basis` turns the whole rig, as an exporter with other axes would.
 pub fn skeleton(basis: Quat) -> Skeleton {
@@ -77,25 +71,4 @@ pub fn input(basis: Quat) -> BakeInput {
 
 pub fn database(basis: Quat) -> Database {
     input(basis).bake(&Progress::default()).unwrap().assemble().unwrap()
-}
-
-pub fn character(database: Database) -> Character {
-    Character::new(Arc::new(Library::new(Arc::new(database), &[])), 0.0)
-}
-
-/// Returns how many times playback switched.
-pub fn wander(character: &mut Character, frames: usize) -> usize {
-    let (mut body, mut input, mut switches) = (Controller::default(), Input::default(), 0);
-    for frame in 0..frames {
-        input.desired_velocity =
-            turned(Vec3::Z, (frame / 100) as f32 * 2.4) * ((frame / 100 + 1) % 3) as f32;
-        let moved = body.advance(input.desired_velocity, input.settings.springs, DELTA);
-        input.velocity = moved / DELTA;
-        if character.search_need(&input, DELTA).is_some() {
-            character.plan(&input, None);
-        }
-        let events = character.step(&input, &Step { delta: DELTA, moved, ground_turn: 0.0 });
-        switches += usize::from(events.switched_from.is_some());
-    }
-    switches
 }

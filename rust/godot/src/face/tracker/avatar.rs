@@ -2,7 +2,7 @@
 
 use super::mesh::DrivenMesh;
 use crate::face::mapping::Mapping;
-use crate::face::watch::Watch;
+use crate::host::{Watch, ancestors};
 use godot::classes::{MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 
@@ -15,8 +15,8 @@ pub struct Avatar {
     pub revision: u64,
     /// Nodes came or went. The meshes that stay keep their matches.
     tree: Watch,
-    /// A mesh or the mapping changed.
-    content: Watch,
+    /// A mesh, the mapping or a setting changed.
+    pub content: Watch,
 }
 
 impl Avatar {
@@ -42,19 +42,21 @@ impl Avatar {
         if target.is_none() && !self.has_target && !self.content.is_raised() {
             return false;
         }
-        if self.content.is_raised() {
+        if self.content.lower() {
             self.release();
             self.meshes.clear();
         }
-        (self.tree, self.content) = (Watch::armed(), Watch::armed());
+        self.tree.lower();
+        self.tree.drop_signals();
+        self.content.drop_signals();
         let mapping = mapping.map(Gd::bind);
-        mapping.as_ref().inspect(|mapping| mapping.add_to(&self.content));
+        mapping.iter().for_each(|mapping| mapping.add_to(&mut self.content));
         let nodes = target.iter().flat_map(|target| self.watch_below(target)).collect::<Vec<_>>();
         let mut former = std::mem::take(&mut self.meshes);
         for node in nodes.iter().filter_map(|node| node.clone().try_cast::<MeshInstance3D>().ok()) {
             // This is what a MeshInstance3D sends when it is given another mesh.
-            self.content.add(&node, "property_list_changed");
-            node.get_mesh().inspect(|mesh| self.content.add(mesh, "changed"));
+            self.content.add_signal(&node, "property_list_changed");
+            node.get_mesh().iter().for_each(|mesh| self.content.add_signal(mesh, "changed"));
             let id = node.instance_id();
             let kept = former.iter().position(|mesh| mesh.node.instance_id_unchecked() == id);
             let kept = kept.map(|index| former.swap_remove(index));
@@ -64,7 +66,7 @@ impl Avatar {
         self.skeleton = self.find_skeleton(&nodes);
         if let Some(skeleton) = &self.skeleton {
             for signal in ["child_order_changed", "tree_exited", "bone_list_changed"] {
-                self.tree.add(skeleton, signal);
+                self.tree.add_signal(skeleton, signal);
             }
         }
         self.has_target = target.is_some();
@@ -73,12 +75,12 @@ impl Avatar {
     }
 
     /// The target and all below it, in tree order.
-    fn watch_below(&self, target: &Gd<Node>) -> Vec<Gd<Node>> {
-        self.tree.add(target, "tree_exited");
-        self.tree.add(target, "renamed");
+    fn watch_below(&mut self, target: &Gd<Node>) -> Vec<Gd<Node>> {
+        self.tree.add_signal(target, "tree_exited");
+        self.tree.add_signal(target, "renamed");
         let (mut nodes, mut waiting) = (Vec::new(), vec![target.clone()]);
         while let Some(node) = waiting.pop() {
-            self.tree.add(&node, "child_order_changed");
+            self.tree.add_signal(&node, "child_order_changed");
             waiting.extend((0..node.get_child_count()).rev().filter_map(|i| node.get_child(i)));
             nodes.push(node);
         }
@@ -89,8 +91,7 @@ impl Avatar {
     fn find_skeleton(&self, nodes: &[Gd<Node>]) -> Option<Gd<Skeleton3D>> {
         let faces = self.meshes.iter().filter(|mesh| !mesh.program.shapes().is_empty());
         let carriers = faces.flat_map(|DrivenMesh { node, .. }| {
-            let above = std::iter::successors(node.get_parent(), |above| above.get_parent());
-            node.get_node_or_null(&node.get_skeleton_path()).into_iter().chain(above)
+            node.get_node_or_null(&node.get_skeleton_path()).into_iter().chain(ancestors(node))
         });
         carriers.chain(nodes.iter().cloned()).find_map(|node| node.try_cast().ok())
     }

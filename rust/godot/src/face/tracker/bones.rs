@@ -1,6 +1,6 @@
 //! A tracker's hold on a skeleton's head and eye bones.
 
-use crate::convert::{ToCore, ToEngine};
+use crate::host::{ToCore, ToEngine};
 use crate::rig;
 use glam::Quat;
 use godot::classes::{ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};

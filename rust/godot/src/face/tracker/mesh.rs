@@ -2,6 +2,7 @@
 
 use crate::face::mapping::Mapping;
 use crate::face::vrm;
+use crate::host::blend_shape_names;
 use godot::classes::{ArrayMesh, Engine, MeshInstance3D};
 use godot::prelude::*;
 use mien_face::Weights;
@@ -24,8 +25,7 @@ impl DrivenMesh {
     /// None for a mesh with no blend shapes.
     pub fn new(node: Gd<MeshInstance3D>, overrides: Option<&Mapping>) -> Option<Self> {
         let mesh = node.get_mesh()?.try_cast::<ArrayMesh>().ok()?;
-        let name = |index| mesh.get_blend_shape_name(index).to_string();
-        let names: Vec<String> = (0..mesh.get_blend_shape_count()).map(name).collect();
+        let names = blend_shape_names(&mesh);
         // A node learns of shapes that are added to its mesh only with the next surface.
         if node.get(&format!("blend_shapes/{}", names.last()?)).is_nil() {
             return None;

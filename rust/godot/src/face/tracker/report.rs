@@ -1,9 +1,10 @@
 //! What a tracker tells its user: the matches, the warnings, and the bones to choose from.
 
-use super::Tracker;
+use super::node::Tracker;
 use crate::face::feed;
+use crate::host::{bone_names, suggest};
 use godot::prelude::*;
-use godot::register::info::{PropertyHint, PropertyInfo};
+use godot::register::info::PropertyInfo;
 use mien_face::mapping::Verdict;
 
 const BONE_PROPERTIES: [&str; 3] = ["head_bone", "left_eye_bone", "right_eye_bone"];
@@ -11,7 +12,7 @@ const BONE_PROPERTIES: [&str; 3] = ["head_bone", "left_eye_bone", "right_eye_bon
 impl Tracker {
     pub(super) fn report(&self) -> Array<VarDictionary> {
         let mut rows = Array::new();
-        for mesh in &self.act.borrow().avatar.meshes {
+        for mesh in &self.state.lock().avatar.meshes {
             let path = self.base().get_path_to(&mesh.node);
             for (control, verdict) in mesh.controls.iter().zip(&mesh.verdicts) {
                 let source = verdict.mover().map_or(String::new(), |movement| movement.label());
@@ -29,12 +30,12 @@ impl Tracker {
     }
 
     pub(super) fn warnings(&self) -> Vec<String> {
-        let act = self.act.borrow();
+        let state = self.state.lock();
         let mut warnings = Vec::from_iter(feed::path_warning(&self.provider));
-        let verdicts = || act.avatar.meshes.iter().flat_map(|mesh| &mesh.verdicts);
-        let trouble = if !act.avatar.has_target {
+        let verdicts = || state.avatar.meshes.iter().flat_map(|mesh| &mesh.verdicts);
+        let trouble = if !state.avatar.has_target {
             "Target leads to no node. Choose the face's mesh, or a node above it."
-        } else if act.avatar.meshes.is_empty() {
+        } else if state.avatar.meshes.is_empty() {
             "No mesh under the target has blend shapes. Set Target to the face's mesh, \
              and export the model with its shape keys."
         } else if verdicts().all(|verdict| verdict.movement().is_none()) {
@@ -50,14 +51,16 @@ impl Tracker {
             )),
             _ => None,
         }));
-        let skeleton = act.avatar.skeleton.as_ref().filter(|node| node.is_instance_valid());
-        for name in self.bone_names().into_iter().filter(|name| !name.is_empty()) {
+        let skeleton = state.avatar.skeleton.as_ref().filter(|node| node.is_instance_valid());
+        for name in
+            self.bone_names().map(|name| &**name).into_iter().filter(|name| !name.is_empty())
+        {
             if skeleton.is_none_or(|skeleton| skeleton.find_bone(name) < 0) {
                 warnings.push(format!("There is no bone \"{name}\". Choose another, or none."));
             }
         }
-        let wants_eyes = [Self::EYE_MODE_BONES, Self::EYE_MODE_BOTH].contains(&self.eye_mode);
-        if wants_eyes && !act.bones.puppet.has_eyes() {
+        let wants_eyes = [Self::EYE_MODE_BONES, Self::EYE_MODE_BOTH].contains(&*self.eye_mode);
+        if wants_eyes && !state.bones.puppet.has_eyes() {
             warnings.push("No eye bones were found. Choose them, or another Eye Mode.".into());
         }
         warnings
@@ -66,10 +69,9 @@ impl Tracker {
     pub(super) fn offer_bone_names(&self, property: &mut PropertyInfo) {
         if BONE_PROPERTIES.iter().any(|name| property.property_name == *name)
             && let Some(skeleton) =
-                self.act.borrow().avatar.skeleton.as_ref().filter(|s| s.is_instance_valid())
+                self.state.lock().avatar.skeleton.as_ref().filter(|s| s.is_instance_valid())
         {
-            property.hint_info.hint = PropertyHint::ENUM_SUGGESTION;
-            property.hint_info.hint_string = GString::from(&skeleton.get_concatenated_bone_names());
+            suggest(property, &bone_names(skeleton));
         }
     }
 }

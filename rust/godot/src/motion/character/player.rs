@@ -1,7 +1,7 @@
 //! Steering an `MMCharacter` from the keyboard and a gamepad.
 
-use super::MMCharacter;
-use crate::setting::bounded;
+use super::node::MMCharacter;
+use crate::host::bounded;
 use godot::classes::{Input, InputMap};
 use godot::global::{JoyAxis, JoyButton, Key};
 use godot::prelude::*;

@@ -6,21 +6,20 @@ pub mod protocol;
 mod recorder;
 
 pub use monitors::Timer;
-pub use overlay::{CONTACT, MATCHED, Overlay, Sketch, WANTED, draw_agent};
+pub use overlay::{CONTACT, MATCHED, Overlay, Sketch, WANTED, draw_character};
 
-use super::query::Agent;
 use godot::classes::Os;
-use godot::obj::{InstanceId, Singleton};
-use mien_motion::play::{Character, Events};
+use godot::prelude::*;
+use mien_motion::character::{Character, Events};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 static IS_STARTED: AtomicBool = AtomicBool::new(false);
 
 /// Offers the monitors and the recording. Neither does any work until it is asked for.
-pub fn start() {
+pub fn start(list_queries: fn() -> Vec<Gd<Node>>) {
     if !IS_STARTED.swap(true, Relaxed) && Os::singleton().is_debug_build() {
         monitors::add();
-        recorder::listen();
+        recorder::listen(list_queries);
     }
 }
 
@@ -33,7 +32,7 @@ pub fn shut_down() {
 }
 
 #[inline]
-pub fn note_search(query: InstanceId, agent: &Agent, character: &Character, events: &Events) {
+pub fn note_search(query: InstanceId, character: &Character, events: &Events) {
     monitors::count_search();
-    recorder::record(query, agent, character, events);
+    recorder::record(query, character, events);
 }

@@ -1,7 +1,6 @@
 //! Lines drawn over the 3D world, with no node in the scene.
 
-use crate::convert::ToEngine;
-use crate::motion::query::Agent;
+use crate::host::ToEngine;
 use glam::Vec3;
 use godot::classes::base_material_3d::{CullMode, Flags, ShadingMode, Transparency};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
@@ -9,6 +8,7 @@ use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{ArrayMesh, RenderingServer, StandardMaterial3D, World3D};
 use godot::obj::IndexEnum;
 use godot::prelude::*;
+use mien_motion::character::Character;
 use mien_motion::root::{Root, turned};
 use std::f32::consts::TAU;
 
@@ -115,14 +115,15 @@ impl Drop for Overlay {
     }
 }
 
-pub fn draw_agent(agent: &Agent, overlay: &mut Overlay) {
-    let (character, mut sketch) = (agent.character.lock(), Sketch::default());
+pub fn draw_character(character: &Character, world: &Gd<World3D>, overlay: &mut Overlay) {
+    let (library, stance, mut sketch) =
+        (character.library(), character.stance(), Sketch::default());
     sketch.trajectory(character.trajectory().points.iter().map(|point| point.root), WANTED);
     sketch.trajectory(character.matched_future(), MATCHED);
-    let contacts = agent.library.contacts_at(character.cursor());
-    for leg in (0..agent.library.database.rig.legs.len()).filter(|leg| contacts >> leg & 1 == 1) {
+    let contacts = library.contacts_at(character.cursor());
+    for leg in (0..library.database.rig.legs.len()).filter(|leg| contacts >> leg & 1 == 1) {
         sketch.ring(character.foot_place(leg), 0.1, CONTACT);
     }
-    let basis = Basis::from_scale(Vector3::splat(agent.stance.unit));
-    overlay.show(sketch, &agent.world, Transform3D::new(basis, agent.stance.feet().to_engine()));
+    let basis = Basis::from_scale(Vector3::splat(stance.unit));
+    overlay.show(sketch, world, Transform3D::new(basis, stance.feet.to_engine()));
 }

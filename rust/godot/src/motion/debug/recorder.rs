@@ -1,10 +1,9 @@
 //! Streaming one character's searches to the editor's debugger.
 
 use super::protocol::{self, CAPTURE, Legend, MESSAGE, Moment, News, Search, Watch};
-use crate::motion::query::{self, Agent, MMQuery};
 use godot::classes::{Engine, EngineDebugger};
 use godot::prelude::*;
-use mien_motion::play::{Candidate, Character, Events};
+use mien_motion::character::{Candidate, Character, Events};
 use mien_motion::root::Root;
 use std::cell::Cell;
 
@@ -16,12 +15,14 @@ thread_local! {
     static DESCRIBED: Cell<Option<u32>> = const { Cell::new(None) };
 }
 
-pub fn listen() {
+pub fn listen(list_queries: fn() -> Vec<Gd<Node>>) {
     let mut debugger = EngineDebugger::singleton();
     if debugger.is_active() {
-        let receive = Callable::from_fn("receive", |arguments| {
+        let receive = Callable::from_fn("receive", move |arguments| {
             let data = arguments.get(1).and_then(|data| data.try_to::<VarArray>().ok());
-            data.and_then(|data| protocol::decode(&data)).map(obey).is_some()
+            data.and_then(|data| protocol::decode(&data))
+                .map(|watch| obey(watch, &list_queries()))
+                .is_some()
         });
         debugger.register_message_capture(CAPTURE, &receive);
     }
@@ -38,22 +39,21 @@ fn send(news: &News) {
     EngineDebugger::singleton().send_message(MESSAGE, &protocol::encode(news));
 }
 
-fn obey(watch: Watch) {
-    let members = query::queries();
+fn obey(watch: Watch, members: &[Gd<Node>]) {
     let ids = || members.iter().map(Gd::instance_id);
     let chosen = ids().find(|id| Some(id.to_i64()) == watch.character).or_else(|| ids().next());
     let watched = chosen.filter(|_| watch.is_recording);
     if WATCHED.replace(watched) != watched {
         DESCRIBED.set(None);
     }
-    let entry = |query: &Gd<MMQuery>| (query.instance_id().to_i64(), query.get_path().to_string());
+    let entry = |query: &Gd<Node>| (query.instance_id().to_i64(), query.get_path().to_string());
     send(&News::Characters(members.iter().map(entry).collect()));
 }
 
 #[inline]
-pub fn record(query: InstanceId, agent: &Agent, character: &Character, events: &Events) {
+pub fn record(query: InstanceId, character: &Character, events: &Events) {
     let Some(id) = WATCHED.get().filter(|id| *id == query) else { return };
-    let (library, database) = (&agent.library, &agent.library.database);
+    let (library, database) = (character.library(), &character.library().database);
     if DESCRIBED.replace(Some(library.identity)) != Some(library.identity) {
         let groups = database.table.groups.iter();
         send(&News::Legend(Legend {
@@ -62,11 +62,11 @@ pub fn record(query: InstanceId, agent: &Agent, character: &Character, events: &
             features: groups.map(|group| group.quantity.name(&database.rig)).collect(),
         }));
     }
-    send(&News::Search(describe(agent, character, events)));
+    send(&News::Search(describe(character, events)));
 }
 
-fn describe(agent: &Agent, character: &Character, events: &Events) -> Search {
-    let library = &agent.library;
+fn describe(character: &Character, events: &Events) -> Search {
+    let library = character.library();
     let moment = |Candidate { cursor, cost, group_costs }| Moment {
         clip: library.takes[cursor.take].clip,
         is_mirrored: library.takes[cursor.take].is_mirrored,
@@ -76,7 +76,7 @@ fn describe(agent: &Agent, character: &Character, events: &Events) -> Search {
     };
     let seen = |root: Root| {
         let local = character.root().to_local(root);
-        Root { position: local.position * agent.stance.unit, ..local }
+        Root { position: local.position * character.stance().unit, ..local }
     };
     let (explanation, engine) = (character.explain(events, CANDIDATES), Engine::singleton());
     Search {

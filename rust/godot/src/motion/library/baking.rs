@@ -2,21 +2,24 @@
 
 use super::files::{self, NamedAnimations};
 use super::nodes::Surroundings;
-use super::tracks::Reader;
-use super::{MMClip, MMFeature, MMLibrary, strings};
-use crate::convert::{ToCore, ToEngine};
+use super::tracks::{Reader, outline};
+use super::{MMClip, MMFeature, MMLibrary};
+use crate::host::strings;
+use crate::host::{ToCore, ToEngine};
 use crate::rig::read_model;
 use godot::classes::{Animation, Skeleton3D};
 use godot::global::var_to_bytes_with_objects;
 use godot::prelude::*;
-use mien_motion::bake::{self, BakeInput, BakeOptions, CustomFrame, Draft, Progress, RigOverrides};
+use mien_motion::bake::{
+    self, BakeError, BakeInput, BakeOptions, CustomFrame, Progress, RigOverrides,
+};
 use mien_motion::data::{Database, Fingerprint};
 use mien_motion::features::{Feature, FeatureKind};
 use mien_motion::library::Library;
-use mien_motion::source::{ClipSettings, Model};
+use mien_motion::source::{ClipSettings, Model, SourceClip};
 use mien_pose::{Skeleton, Transform};
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 const ADD_A_SKELETON: &str = "Motion is matched on bones, so add an armature to the model and skin \
     it, or set rig to a model that has one.";
@@ -42,6 +45,47 @@ pub struct BakeContext {
     cues: Array<VarDictionary>,
 }
 
+impl BakeContext {
+    fn reader(&self) -> Reader<'_> {
+        let RigSource { model: Model { skeleton, motion_scale, .. }, surroundings, .. } = &self.rig;
+        Reader { skeleton, surroundings, motion_scale: *motion_scale, cues: self.cues.clone() }
+    }
+}
+
+/// A frame for a custom feature's script, which only the thread that asked for the bake may run.
+pub type Question = Box<dyn FnOnce(&Gd<MMLibrary>) -> Vec<f32> + Send>;
+
+/// The whole of a bake that needs no engine. `ask` is called on this thread.
+pub fn bake(
+    input: &BakeInput,
+    progress: &Progress,
+    ask: impl Fn(Question) -> Vec<f32>,
+) -> Result<Library, BakeError> {
+    let mut draft = bake::in_parallel(|| input.bake(progress))?;
+    let metres = draft.rig().unit() * input.model.scale;
+    for place in draft.custom_features() {
+        let FeatureKind::Custom { bones: names, .. } = &input.features[place].kind else {
+            continue;
+        };
+        draft.measure_custom(
+            place,
+            |CustomFrame { clip, source_time, is_mirrored, velocity, bones }| {
+                let (clip, names) = (clip.to_owned(), names.clone());
+                ask(Box::new(move |library| {
+                    let frame =
+                        CustomFrame { clip: &clip, source_time, is_mirrored, velocity, bones };
+                    let feature = library.bind().features.get(place).flatten();
+                    let measure = |feature| {
+                        MMFeature::bake_frame(feature, describe(&frame, &names, metres)).to_vec()
+                    };
+                    feature.map(measure).unwrap_or_default()
+                }))
+            },
+        )?;
+    }
+    bake::in_parallel(|| draft.finish())
+}
+
 /// A bake's input, with clips still to be read.
 pub struct Gathering {
     unread: VecDeque<(String, Gd<Animation>, Option<ClipSettings>)>,
@@ -53,11 +97,7 @@ impl Gathering {
     /// False when none was left.
     pub fn read_clip(&mut self) -> bool {
         let Some((name, animation, settings)) = self.unread.pop_front() else { return false };
-        let BakeContext { rig, cues, .. } = &self.context;
-        let Model { skeleton, motion_scale, .. } = &rig.model;
-        let (surroundings, motion_scale) = (&rig.surroundings, *motion_scale);
-        let mut reader = Reader { skeleton, surroundings, motion_scale, cues: cues.clone() };
-        let mut clip = reader.read(&name, &animation);
+        let mut clip = self.context.reader().read(&name, &animation);
         (clip.is_chosen, clip.settings) = (settings.is_some(), settings.unwrap_or_default());
         self.input.clips.push(clip);
         true
@@ -170,7 +210,14 @@ impl MMLibrary {
         let (warnings, cues) = (unknown.take(1).map(warning).collect(), Array::new());
         let (model, options) = (rig.model.clone(), self.options());
         let input = BakeInput { model, clips: Vec::new(), features, options, warnings };
-        Ok(Gathering { unread: clips, input, context: BakeContext { rig, cues } })
+        let context = BakeContext { rig, cues };
+        let moving = clips.iter().filter(|clip| context.reader().moves_a_bone(&clip.1));
+        let outlines = moving.map(|(name, animation, settings)| SourceClip {
+            settings: settings.clone().unwrap_or_default(),
+            ..outline(name, animation)
+        });
+        input.check_outlines(&outlines.collect::<Vec<_>>()).map_err(|error| error.to_string())?;
+        Ok(Gathering { unread: clips, input, context })
     }
 
     pub fn options(&self) -> BakeOptions {
@@ -207,32 +254,8 @@ impl MMLibrary {
                 .ok_or_else(|| this.bind().no_skeleton("Pass a Skeleton3D to bake"))?,
         };
         let (input, context) = this.bind().gather(rig)?;
-        let draft = bake::in_parallel(|| input.bake(&Progress::default()))
+        let library = bake(&input, &Progress::default(), |question| question(this))
             .map_err(|error| error.to_string())?;
-        Self::complete_bake(this, draft, context)
-    }
-
-    /// Runs the custom features' scripts, and only then replaces the previous bake.
-    pub fn complete_bake(
-        this: &mut Gd<Self>,
-        mut draft: Draft,
-        context: BakeContext,
-    ) -> Result<(), String> {
-        let metres = draft.rig().unit() * context.rig.model.scale;
-        for place in draft.custom_features() {
-            let feature = this
-                .bind()
-                .features
-                .get(place)
-                .flatten()
-                .ok_or("its features changed during the bake. Bake again.")?;
-            let FeatureKind::Custom { bones, .. } = feature.bind().to_core().kind else { continue };
-            let measure = |frame: CustomFrame| {
-                MMFeature::bake_frame(feature.clone(), describe(&frame, &bones, metres)).to_vec()
-            };
-            draft.measure_custom(place, measure).map_err(|error| error.to_string())?;
-        }
-        let library = bake::in_parallel(|| draft.finish()).map_err(|error| error.to_string())?;
         Self::adopt_bake(this, library, context);
         Ok(())
     }
@@ -244,18 +267,17 @@ impl MMLibrary {
         }
         let mut own = this.bind_mut();
         (own.last_skeleton, own.cues) = (context.rig.node, context.cues);
-        own.database = Some(library.database.clone());
-        own.runtime = Mutex::new(Some((Arc::new(library), 0)));
-        own.unreadable.clear();
+        own.storage.replace(Some(library.database.clone()), Some(Arc::new(library)));
         own.found_stale.clear();
-        super::note_change();
         drop(own);
         this.emit_changed();
     }
 
     /// Why the bake is out of date. Empty when it is not, or when there is nothing to compare with.
     pub fn stale_reasons(&self, skeleton: Option<&Gd<Skeleton3D>>) -> Vec<String> {
-        let Some(database) = &self.database else { return vec!["it has not been baked".into()] };
+        let Some(database) = &self.storage.database else {
+            return vec!["it has not been baked".into()];
+        };
         let compare = || -> Result<Vec<String>, String> {
             let (input, context) = self.gather(self.rig_to_compare(skeleton, database)?)?;
             let now = bake::in_parallel(|| input.fingerprint(&database.rig, database.baker));
@@ -321,7 +343,7 @@ fn are_same(cues: &Array<VarDictionary>, others: &Array<VarDictionary>) -> bool 
     cues == others || content(cues) == content(others)
 }
 
-pub fn describe(frame: &CustomFrame, names: &[String], metres: f32) -> VarDictionary {
+fn describe(frame: &CustomFrame, names: &[String], metres: f32) -> VarDictionary {
     let mut bones = VarDictionary::new();
     for (name, bone) in names.iter().zip(&frame.bones) {
         bones.set(

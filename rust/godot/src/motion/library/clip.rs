@@ -1,7 +1,7 @@
 //! `MMClip` and `MMClipRange`.
 
-use super::strings;
-use crate::convert::{Lenient, ToCore};
+use crate::host::strings;
+use crate::host::{Lenient, ToCore};
 use godot::classes::IResource;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;

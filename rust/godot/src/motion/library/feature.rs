@@ -1,6 +1,6 @@
 //! `MMFeature`.
 
-use super::{note_change, strings};
+use crate::host::{Setting, Watch, strings};
 use godot::classes::{IResource, Script};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
@@ -31,9 +31,8 @@ pub struct MMFeature {
     pub kind: i32,
     /// How much it counts. Changing it needs no new bake.
     #[export(range = (0.0, 5.0, 0.01, or_greater))]
-    #[var(set)]
-    #[init(val = 1.0)]
-    pub weight: f32,
+    #[init(val = Setting::new(1.0))]
+    pub weight: Setting<f32>,
     /// The bones that are measured. Empty means the feet, except for a custom feature.
     #[export]
     pub bones: PackedStringArray,
@@ -47,9 +46,8 @@ pub struct MMFeature {
     pub use_facing: bool,
     /// A further factor on the weight of that facing. Changing it needs no new bake.
     #[export(range = (0.0, 5.0, 0.01, or_greater))]
-    #[var(set)]
-    #[init(val = 1.5)]
-    pub facing_weight: f32,
+    #[init(val = Setting::new(1.5))]
+    pub facing_weight: Setting<f32>,
     /// Whether each point of a trajectory has its height, for clips that climb or jump.
     #[export]
     pub use_height: bool,
@@ -105,33 +103,19 @@ impl MMFeature {
         PackedFloat32Array::new()
     }
 
-    /// Gives the values that a search should look for. No values mean those of the playing frame.
-    #[func(virtual, gd_self)]
-    pub fn query(_this: Gd<Self>, query: Gd<crate::motion::query::MMQuery>) -> PackedFloat32Array {
-        drop(query);
-        PackedFloat32Array::new()
-    }
-
     #[func]
     fn set_kind(&mut self, kind: i32) {
         self.kind = kind.clamp(Self::KIND_TRAJECTORY, Self::KIND_CUSTOM);
         self.base_mut().notify_property_list_changed();
     }
-
-    #[func]
-    fn set_weight(&mut self, weight: f32) {
-        self.weight = weight;
-        note_change();
-    }
-
-    #[func]
-    fn set_facing_weight(&mut self, weight: f32) {
-        self.facing_weight = weight;
-        note_change();
-    }
 }
 
 impl MMFeature {
+    pub fn watch_weights(&self, watch: &Watch) {
+        self.weight.read(watch);
+        self.facing_weight.read(watch);
+    }
+
     pub fn to_core(&self) -> Feature {
         let bones = strings(&self.bones);
         let script = self.base().get_script();
@@ -151,7 +135,7 @@ impl MMFeature {
             Self::KIND_CONTACT_PHASE => FeatureKind::ContactPhase,
             _ => FeatureKind::Custom { name: String::new(), bones },
         };
-        Feature { kind, weight: Weight { overall: self.weight, facing: self.facing_weight } }
+        Feature { kind, weight: Weight { overall: *self.weight, facing: *self.facing_weight } }
     }
 
     pub fn from_core(feature: &Feature) -> Gd<Self> {
@@ -170,7 +154,8 @@ impl MMFeature {
             FeatureKind::Custom { bones, .. } => (Self::KIND_CUSTOM, bones),
         };
         (this.kind, this.bones) = (kind, bones.iter().map(GString::from).collect());
-        (this.weight, this.facing_weight) = (feature.weight.overall, feature.weight.facing);
+        (this.weight, this.facing_weight) =
+            (Setting::new(feature.weight.overall), Setting::new(feature.weight.facing));
         drop(this);
         made
     }

@@ -1,6 +1,6 @@
 //! The files that a library names, and the animations and skeleton in them.
 
-use crate::tree::descendants;
+use crate::host::descendants;
 use godot::classes::{
     Animation, AnimationLibrary, AnimationMixer, DirAccess, PackedScene, ResourceLoader,
     ResourceUid, Skeleton3D,

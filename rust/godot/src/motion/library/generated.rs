@@ -1,7 +1,7 @@
 //! The generated mannequin of the demos and tests, as engine objects on the humanoid profile.
 
-use super::MMLibrary;
-use crate::convert::{ToCore, ToEngine};
+use super::resource::MMLibrary;
+use crate::host::{ToCore, ToEngine};
 use glam::Quat;
 use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::{Animation, AnimationLibrary, Skeleton3D, SkeletonProfileHumanoid};

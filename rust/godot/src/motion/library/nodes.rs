@@ -1,8 +1,8 @@
 //! The nodes that a clip's tracks name: which is the skeleton, and which carry it.
 
-use crate::convert::ToCore;
+use crate::host::ToCore;
+use crate::host::descendants;
 use crate::rig::{lineage, model_root};
-use crate::tree::descendants;
 use godot::classes::animation::TrackType;
 use godot::classes::{Animation, Skeleton3D};
 use godot::prelude::*;

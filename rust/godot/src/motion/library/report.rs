@@ -1,7 +1,7 @@
 //! A library's facts as dictionaries for scripts.
 
 use super::MMClip;
-use crate::convert::ToEngine;
+use crate::host::ToEngine;
 use glam::Vec3;
 use godot::prelude::*;
 use mien_motion::data::{ClipReport, GaitTrial, Trial, Verdict};

@@ -1,26 +1,32 @@
-//! Saving a library so that an interruption leaves the old file whole.
+//! Saving a library so that an interruption or a failed write leaves the old file whole.
 //!
-//! The editor writes every file aside and then swaps it in. A game or a headless script empties the
-//! old file first, so there this saver goes before the engine's and does the swap.
+//! The engine's saver empties the old file first in a game, and in the editor it swaps in whatever it
+//! managed to write. So this one goes before it, writes aside, and checks the result. A game then swaps
+//! that in. The editor leaves the real save to the engine, which also keeps its books.
+//!
+//! When one saver fails, the engine tries the next. So after a failure the old file is moved away and a
+//! folder blocks its path, until a last saver, behind the engine's, puts it back.
 
 use godot::classes::resource_saver::SaverFlags;
-use godot::classes::{
-    Engine, IResourceFormatSaver, ProjectSettings, ResourceLoader, ResourceSaver,
-};
+use godot::classes::{IResourceFormatSaver, ProjectSettings, ResourceLoader, ResourceSaver};
 use godot::global::Error;
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-/// Begins the name of an unfinished file. The dot hides it from the editor.
+/// These begin the names of an unfinished file and of a sheltered one. The dot hides them from the editor.
 const UNFINISHED: &str = ".unfinished-";
+const SHELTERED: &str = ".sheltered-";
 
-static SAVER: Mutex<Option<InstanceId>> = Mutex::new(None);
+static SAVERS: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
 
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = ResourceFormatSaver)]
-struct MienLibrarySaver;
+struct MienLibrarySaver {
+    is_last: bool,
+}
 
 #[godot_api]
 impl IResourceFormatSaver for MienLibrarySaver {
@@ -33,24 +39,67 @@ impl IResourceFormatSaver for MienLibrarySaver {
         (extension == "res" || extension == "tres") && !path.get_file().begins_with(UNFINISHED)
     }
 
-    /// After a failure the engine's own saver has its turn.
     #[func(gd_self)]
-    fn save(_this: Gd<Self>, resource: Option<Gd<Resource>>, path: GString, flags: u32) -> Error {
+    fn save(this: Gd<Self>, resource: Option<Gd<Resource>>, path: GString, flags: u32) -> Error {
         let path = ProjectSettings::singleton().localize_path(&path);
-        let Some(resource) = resource.filter(|_| can_be_swapped(&on_disk(&path))) else {
+        let file = on_disk(&path);
+        if this.bind().is_last {
+            let _ = unshelter(&file);
+            return Error::ERR_CANT_CREATE;
+        }
+        let is_new_in_editor = is_editor_hint() && !file.exists();
+        let Some(resource) = resource.filter(|_| can_be_swapped(&file) && !is_new_in_editor) else {
             return Error::ERR_SKIP;
         };
-        let name = format!("{UNFINISHED}{}-{}", std::process::id(), path.get_file());
-        let aside = path.get_base_dir().path_join(&name);
-        let result = match write(&resource, &aside, &path, flags) {
-            Error::OK => {
-                swap(&on_disk(&aside), &on_disk(&path)).map_or(Error::FAILED, |()| Error::OK)
-            }
-            error => error,
-        };
-        let _ = fs::remove_file(on_disk(&aside));
-        result
+        let aside = beside(&file, UNFINISHED);
+        let is_written = write(&resource, &aside, &path, flags) == Error::OK && is_whole(&aside);
+        let is_saved = is_written && (is_editor_hint() || fs::rename(&aside, &file).is_ok());
+        let _ = fs::remove_file(aside);
+        if is_saved {
+            return if is_editor_hint() { Error::ERR_SKIP } else { Error::OK };
+        }
+        godot_error!(
+            "\"{path}\" could not be written, and is left as it was. Make room on its disk, and save again."
+        );
+        // With no way to block the path, only a claim of success keeps the engine's saver off it.
+        shelter(&file).map_or(Error::OK, |()| Error::ERR_FILE_CANT_WRITE)
     }
+}
+
+fn beside(file: &Path, prefix: &str) -> PathBuf {
+    let name = file.file_name().unwrap_or_default().display();
+    file.with_file_name(format!("{prefix}{}-{name}", std::process::id()))
+}
+
+fn shelter(file: &Path) -> std::io::Result<()> {
+    // A file that is not there yet needs no shelter, and nothing is lost if the engine tries too.
+    if file.exists() {
+        fs::rename(file, beside(file, SHELTERED))?;
+        fs::create_dir(file).or_else(|error| unshelter(file).and(Err(error)))?;
+    }
+    Ok(())
+}
+
+fn unshelter(file: &Path) -> std::io::Result<()> {
+    let sheltered = beside(file, SHELTERED);
+    if sheltered.exists() {
+        let _ = fs::remove_dir(file);
+        fs::rename(sheltered, file)?;
+    }
+    Ok(())
+}
+
+/// The engine misses a failure of its last write. A binary file ends with the four bytes that it begins
+/// with, and a text one with a whole line.
+fn is_whole(file: &Path) -> bool {
+    let is_on_disk =
+        fs::File::options().write(true).open(file).and_then(|file| file.sync_all()).is_ok();
+    let bytes = fs::read(file).unwrap_or_default();
+    let has_end = match std::str::from_utf8(&bytes) {
+        Ok(text) => text.ends_with('\n') && text.contains("\n[resource]\n"),
+        Err(_) => bytes.len() > 4 && bytes.ends_with(&bytes[..4]),
+    };
+    is_on_disk && has_end
 }
 
 fn on_disk(path: &GString) -> PathBuf {
@@ -65,15 +114,11 @@ fn can_be_swapped(file: &Path) -> bool {
     }
 }
 
-fn swap(aside: &Path, file: &Path) -> std::io::Result<()> {
-    fs::File::options().write(true).open(aside)?.sync_all()?;
-    fs::rename(aside, file)
-}
-
-fn write(resource: &Gd<Resource>, aside: &GString, path: &GString, flags: u32) -> Error {
+fn write(resource: &Gd<Resource>, aside: &Path, path: &GString, flags: u32) -> Error {
     // These would name the resource and its parts after the unfinished file.
     let renaming = SaverFlags::CHANGE_PATH | SaverFlags::REPLACE_SUBRESOURCE_PATHS;
     let flags = SaverFlags::from_ord(u64::from(flags) & !renaming.ord());
+    let aside = &GString::from(&*aside.to_string_lossy());
     let (mut saver, mut loader) = (ResourceSaver::singleton(), ResourceLoader::singleton());
     let result = saver.save_ex(resource).path(aside).flags(flags).done();
     // Outside the editor a save drops the UID, by which scenes find the file.
@@ -84,17 +129,19 @@ fn write(resource: &Gd<Resource>, aside: &GString, path: &GString, flags: u32) -
 }
 
 pub fn register() {
-    let mut registered = SAVER.lock().unwrap_or_else(PoisonError::into_inner);
-    if registered.is_none() && !Engine::singleton().is_editor_hint() {
-        let saver = MienLibrarySaver::new_gd();
-        ResourceSaver::singleton().add_resource_format_saver_ex(&saver).at_front(true).done();
-        *registered = Some(saver.instance_id());
+    let mut savers = SAVERS.lock().unwrap_or_else(PoisonError::into_inner);
+    for is_last in [false, true].into_iter().skip(savers.len()) {
+        let saver = Gd::from_object(MienLibrarySaver { is_last });
+        ResourceSaver::singleton().add_resource_format_saver_ex(&saver).at_front(!is_last).done();
+        savers.push(saver.instance_id());
     }
 }
 
 pub fn unregister() {
-    let id = SAVER.lock().unwrap_or_else(PoisonError::into_inner).take();
-    if let Some(saver) = id.and_then(|id| Gd::<MienLibrarySaver>::try_from_instance_id(id).ok()) {
+    let ids = std::mem::take(&mut *SAVERS.lock().unwrap_or_else(PoisonError::into_inner));
+    for saver in
+        ids.into_iter().filter_map(|id| Gd::<MienLibrarySaver>::try_from_instance_id(id).ok())
+    {
         ResourceSaver::singleton().remove_resource_format_saver(&saver);
     }
 }

@@ -1,7 +1,7 @@
 //! Reading an Animation's bone tracks, markers and cues.
 
 use super::nodes::{Surroundings, node_names, property_of};
-use crate::convert::ToCore;
+use crate::host::ToCore;
 use glam::{Quat, Vec3};
 use godot::classes::Animation;
 use godot::classes::animation::{InterpolationType, LoopMode, TrackType};
@@ -20,6 +20,18 @@ pub struct Reader<'a> {
     pub motion_scale: f32,
     /// What each cue does, by its id.
     pub cues: Array<VarDictionary>,
+}
+
+/// A clip without its keys.
+pub fn outline(name: &str, animation: &Gd<Animation>) -> SourceClip {
+    SourceClip {
+        name: name.into(),
+        own_name: animation.get_name().to_string(),
+        length: animation.get_length(),
+        marked_looping: animation.get_loop_mode() == LoopMode::LINEAR,
+        is_ping_pong: animation.get_loop_mode() == LoopMode::PINGPONG,
+        ..SourceClip::default()
+    }
 }
 
 impl Reader<'_> {
@@ -47,19 +59,20 @@ impl Reader<'_> {
             time: animation.get_marker_time(&StringName::from(name)) as f32,
         };
         SourceClip {
-            name: name.into(),
-            own_name: animation.get_name().to_string(),
-            length: animation.get_length(),
-            marked_looping: animation.get_loop_mode() == LoopMode::LINEAR,
-            is_ping_pong: animation.get_loop_mode() == LoopMode::PINGPONG,
             node_motion: own
                 .first()
                 .and_then(|names| self.surroundings.node_motion(animation, names)),
             tracks: bones.into_values().collect(),
             markers: animation.get_marker_names().as_slice().iter().map(marker).collect(),
             cues: enabled.flat_map(|track| self.read_cues(animation, track)).collect(),
-            ..SourceClip::default()
+            ..outline(name, animation)
         }
+    }
+
+    pub fn moves_a_bone(&self, animation: &Gd<Animation>) -> bool {
+        (0..animation.get_track_count()).any(|track| {
+            animation.track_is_enabled(track) && self.bone_of(animation, track).is_some()
+        })
     }
 
     /// The node and the bone that a track moves, if this skeleton has a bone of that name.

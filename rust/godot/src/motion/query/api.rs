@@ -1,20 +1,24 @@
-//! `MMQuery`'s methods.
+//! `MMQuery`'s methods, but for those of actions.
 
-use super::MMQuery;
-use super::agent::Agent;
-use super::crowd::Clock;
-use super::{budget, cues};
-use crate::convert::{ToCore, ToEngine};
+use super::node::MMQuery;
+use super::ties::Scene;
+use crate::host::{ToCore, ToEngine, bounded};
 use crate::motion::library::report::describe_moment;
-use crate::setting::bounded;
 use godot::global::Error;
 use godot::prelude::*;
-use mien_motion::play::{ActionError, ActionRequest, StateError, TrajectoryPoint};
-use mien_motion::root::{Root, wrapped, yaw_of};
+use mien_motion::character::{Stance, StateError, TrajectoryPoint};
+use mien_motion::root::{Root, yaw_of};
+use mien_motion::world::World;
 use mien_pose::Transform;
 
-/// The furthest target of an action, in character units.
-const ACTION_REACH: f32 = 20.0;
+/// A stated trajectory reaches no further than these.
+const FURTHEST_POINT: f32 = 1e9; // m
+const FURTHEST_TIME: f32 = 1e6; // s
+const LONGEST_ADVANCE: f32 = 1.0; // s
+
+fn in_world(stance: &Stance, root: Root) -> Transform3D {
+    Root { position: stance.to_world(root.position), ..root }.transform().to_engine()
+}
 
 #[godot_api(secondary)]
 impl MMQuery {
@@ -23,9 +27,9 @@ impl MMQuery {
     /// empty when nothing can play.
     #[func]
     fn get_current_match(&mut self) -> VarDictionary {
-        self.ask(|agent| {
-            let character = agent.character.lock();
-            let mut current = describe_moment(&agent.library, character.cursor(), character.cost());
+        self.ask(|character, _| {
+            let mut current =
+                describe_moment(character.library(), character.cursor(), character.cost());
             current.set("rate", character.playback_rate());
             current
         })
@@ -35,34 +39,24 @@ impl MMQuery {
     /// point's +Z axis is the way that the character faces there.
     #[func]
     fn get_trajectory(&mut self) -> Array<Transform3D> {
-        self.ask(|agent| {
-            let character = agent.character.lock();
-            character
-                .trajectory()
-                .points
-                .iter()
-                .map(|point| agent.world_transform(point.root))
-                .collect()
+        self.ask(|character, _| {
+            let points = character.trajectory().points.iter();
+            points.map(|point| in_world(character.stance(), point.root)).collect()
         })
     }
 
     /// The time of each point of [method get_trajectory], in seconds from now. One of them is 0.
     #[func]
     fn get_trajectory_times(&mut self) -> PackedFloat32Array {
-        self.ask(|agent| agent.library.sample_times.as_slice().into())
+        self.ask(|character, _| character.library().sample_times.as_slice().into())
     }
 
     /// Where the playing clip would go by itself, at the times from 0 on. The first point is the
     /// mesh's own root.
     #[func]
     fn get_matched_trajectory(&mut self) -> Array<Transform3D> {
-        self.ask(|agent| {
-            agent
-                .character
-                .lock()
-                .matched_future()
-                .map(|root| agent.world_transform(root))
-                .collect()
+        self.ask(|character, _| {
+            character.matched_future().map(|root| in_world(character.stance(), root)).collect()
         })
     }
 
@@ -76,8 +70,10 @@ impl MMQuery {
             points.iter_shared().filter_map(|point| point.try_to().ok()).collect();
         let is_usable = points.len() == given
             && given == times.len()
-            && points.iter_shared().all(|point| point.is_finite() && point.origin.length() < 1e9)
-            && times.as_slice().iter().all(|time| time.abs() < 1e6)
+            && points
+                .iter_shared()
+                .all(|point| point.is_finite() && point.origin.length() < FURTHEST_POINT)
+            && times.as_slice().iter().all(|time| time.abs() < FURTHEST_TIME)
             && times.as_slice().is_sorted_by(|a, b| a < b);
         if !is_usable {
             godot_error!(
@@ -86,7 +82,8 @@ impl MMQuery {
             );
             return Error::ERR_INVALID_PARAMETER;
         }
-        let feet = self.ask(Agent::present_stance).map(|stance| stance.feet()).unwrap_or_default();
+        let feet =
+            self.ask(|_, scene| scene.body.stance()).map(|stance| stance.feet).unwrap_or_default();
         let point = |(point, &time): (Transform3D, &f32)| TrajectoryPoint {
             time,
             root: Root {
@@ -94,10 +91,10 @@ impl MMQuery {
                 yaw: yaw_of(point.basis.col_c().to_core()),
             },
         };
-        let mut animator = self.member.lock();
-        animator.stated_trajectory.points =
-            points.iter_shared().zip(times.as_slice()).map(point).collect();
-        animator.forget_stated_points();
+        let (points, mut ties) =
+            (points.iter_shared().zip(times.as_slice()).map(point), self.state.lock());
+        ties.edit_goal(|goal| goal.trajectory.points = points.collect());
+        ties.wants_tick = true;
         Error::OK
     }
 
@@ -113,30 +110,22 @@ impl MMQuery {
     #[func]
     fn get_root_motion(&mut self) -> Transform3D {
         let delta = self.base().get_physics_process_delta_time() as f32;
-        let animator = &mut *self.animator();
-        let weight = animator.tuning.settings.root_motion_weight;
-        let Some(agent) = &mut animator.agent else { return Transform3D::IDENTITY };
-        let Some(stance) = agent.present_stance() else { return Transform3D::IDENTITY };
-        let motion = agent.root_motion(delta, weight);
-        let character = agent.character.lock();
-        let follows = if character.action_is_warped().is_some() { 1.0 } else { weight };
-        let turn = character.root_motion(delta, weight).yaw
-            + follows * wrapped(character.root().yaw - stance.yaw);
-        let to_body = Transform {
-            translation: glam::Vec3::ZERO,
-            ..agent.body.node.get_global_transform().to_core()
-        };
-        let local = Transform::rigid(
-            to_body.inverse_transform_point(motion),
-            glam::Quat::from_rotation_y(turn),
-        );
-        if local.is_finite() { local.to_engine() } else { Transform3D::IDENTITY }
+        let local = self.ask(|character, scene| {
+            let motion = character.root_motion(&scene.body.stance()?, delta);
+            let body = scene.body.node.get_global_transform().to_core();
+            let position = Transform { translation: glam::Vec3::ZERO, ..body }
+                .inverse_transform_point(motion.position);
+            Some(Root { position, ..motion }).filter(|local| local.is_finite())
+        });
+        local.unwrap_or_default().transform().to_engine()
     }
 
     /// The ground velocity that takes your own body along [member path_source] on this tick.
     #[func]
     fn get_path_velocity(&self) -> Vector3 {
-        self.member.lock().path.as_ref().map_or(Vector3::ZERO, |path| path.smoothed.to_engine())
+        let velocity =
+            self.state.lock().edit_goal(|goal| goal.path.as_ref().map(|path| path.velocity));
+        velocity.unwrap_or_default().to_engine()
     }
 
     /// A bone's final pose in world space, which the skeleton itself does not show to scripts. From
@@ -149,17 +138,18 @@ impl MMQuery {
             .filter(|found| found.0 >= 0)
         else {
             self.log_once(format!(
-                "It has no skeleton with a bone \"{name}\". Pass one of its bones' names."
+                ": It has no skeleton with a bone \"{name}\". Pass one of its bones' names."
             ));
             return Transform3D::IDENTITY;
         };
-        let own = |agent: &mut Agent| {
-            let (baked, character) =
-                (agent.links.iter().position(|link| *link == Some(bone))?, agent.character.lock());
-            let pose = agent.library.database.rig.skeleton.bone_to_global(character.pose(), baked);
-            Some((agent.root_transform(&character) * pose).to_engine())
-        };
-        let pose = self.watch.final_pose(&skeleton, bone).or_else(|| self.ask(own));
+        let pose = self.bones.final_pose(&skeleton, bone).or_else(|| {
+            self.ask(|character, scene| {
+                scene
+                    .writer
+                    .fits(&skeleton)
+                    .then(|| scene.writer.global_pose(&skeleton, character, bone))
+            })
+        });
         skeleton.get_global_transform()
             * pose.unwrap_or_else(|| skeleton.get_bone_global_pose(bone))
     }
@@ -168,148 +158,75 @@ impl MMQuery {
     /// as the body was. A long jump is noticed without it.
     #[func]
     fn teleport(&mut self) {
-        self.ask(|agent| agent.tracking.is_teleported = true);
+        self.ask(|character, _| character.teleport());
         self.stop_interpolating();
-    }
-
-    /// Plays frames tagged `tag` once, then resumes matching. The animation leads meanwhile: an
-    /// [MMCharacter] follows it, and your own body should apply [method get_root_motion].
-    #[func]
-    fn play_action(&mut self, tag: GString) -> Error {
-        self.start_action(&tag, None, "")
-    }
-
-    /// As [method play_action], from the entry that suits best, and warped so that at `marker` the
-    /// character stands on `target` and faces along its +Z axis. With no marker named it is the first
-    /// one, or else the end. An [MMCharacter] passes through obstacles meanwhile, as a vault must.
-    /// The target must be within 20 m, for a character of human size.
-    #[func]
-    fn play_action_to(
-        &mut self,
-        tag: GString,
-        target: Transform3D,
-        #[opt(default = "")] marker: GString,
-    ) -> Error {
-        let stance = self.animator().agent.as_mut().and_then(Agent::present_stance);
-        let (feet, reach) = stance.map_or((target.origin.to_core(), 0.0), |stance| {
-            (stance.feet(), ACTION_REACH * stance.unit)
-        });
-        if !target.is_finite() || target.origin.to_core().distance(feet) > reach {
-            godot_error!(
-                "{} cannot play an action to {}. Give it a finite transform in world space, within {reach:.1} m.",
-                self.title(),
-                target.origin
-            );
-            return Error::ERR_INVALID_PARAMETER;
-        }
-        self.start_action(&tag, Some(target), &marker.to_string())
-    }
-
-    /// Ends an action early, and blends back to matching.
-    #[func]
-    fn stop_action(&mut self) {
-        if self.is_in_action() {
-            self.ask(|agent| agent.character.lock().stop_action());
-            cues::announce(&self.to_gd(), "action_finished", Vec::new);
-        }
-    }
-
-    /// Whether an action is playing.
-    #[func]
-    fn is_in_action(&self) -> bool {
-        let animator = self.member.lock();
-        animator
-            .agent
-            .as_ref()
-            .is_some_and(|agent| agent.character.lock().action_is_warped().is_some())
     }
 
     /// All that the character remembers, with the springs of an [MMCharacter] above it. The body's
     /// transform and velocity, and the properties that you set, are yours to save beside it.
     #[func]
     fn save_state(&mut self) -> PackedByteArray {
-        self.ask(|agent| agent.state_bytes()).into()
+        let drive = |scene: &Scene| scene.body.driven.as_ref().map(|driven| driven.0.bind().drive);
+        self.ask(|character, scene| character.save(drive(scene))).into()
     }
 
-    /// Goes back to a saved state. Put the body back first. With the same input from there, the same poses follow bit for bit
-    /// on the same machine.
+    /// Goes back to a saved state. Put the body back first. With the same input from there, the same
+    /// poses follow bit for bit on the same machine.
     #[func]
     fn restore_state(&mut self, bytes: PackedByteArray) -> Error {
-        let restored = self.ask(|agent| Some(agent.restore_bytes(bytes.as_slice())));
-        let Err(error) = restored.unwrap_or(Err(StateError::OtherLibrary)) else {
-            self.stop_interpolating();
-            return Error::OK;
-        };
-        godot_error!("{} cannot restore that state: {error}", self.title());
-        Error::ERR_INVALID_DATA
+        let restored = self.ask(|character, scene| {
+            let channels = character.channels().clone();
+            let result = character.restore(bytes.as_slice()).map(|drive| {
+                character.take_events();
+                if let Some((driven, drive)) = scene.body.driven.as_mut().zip(drive) {
+                    driven.0.bind_mut().restore(drive);
+                }
+                character.goal.driver = scene.body.driver();
+                channels != *character.channels()
+            });
+            Some(result)
+        });
+        match restored.unwrap_or(Err(StateError::OtherLibrary)) {
+            Ok(has_other_channels) => {
+                let mut ties = self.state.lock();
+                (ties.needs_binding, ties.wants_tick) = (has_other_channels, true);
+                drop(ties);
+                self.stop_interpolating();
+                Error::OK
+            }
+            Err(error) => {
+                godot_error!("{} cannot restore that state: {error}", self.title());
+                Error::ERR_INVALID_DATA
+            }
+        }
     }
 
     /// Does one extra tick and step now, for playing frames again after a rollback. Call it from
     /// `_physics_process`, after moving the body. It sends no signals.
     #[func(gd_self)]
     fn advance(this: Gd<Self>, delta: f32) {
-        let (member, delta) = (this.bind().member.clone(), bounded(delta, 0.0, 1.0));
-        budget::renew(1, delta);
+        let (state, delta) = (this.bind().state.clone(), bounded(delta, 0.0, LONGEST_ADVANCE));
         if delta > 0.0 && this.is_active() {
-            member.tick(delta);
+            state.tick(&this, delta, true);
         }
-        let clock = Clock { delta, is_interpolated: false, undrawn: 0.0, view: None };
-        if let Some(character) = member.current().order_step(&clock) {
-            character.lock().events = None;
+        let mut ties = state.current();
+        if let Some((mut character, scene)) = ties.playing()
+            && let Some(stance) = scene.body.stance()
+        {
+            World::step_now(&mut character, stance, delta, &[]);
+            character.take_events();
         }
+        ties.wants_tick = true;
     }
 }
 
 impl MMQuery {
-    /// The answer is empty when nothing can play.
-    fn ask<T: Default>(&mut self, question: impl FnOnce(&mut Agent) -> T) -> T {
-        self.animator().agent.as_mut().map(question).unwrap_or_default()
-    }
-
     /// A body that was put somewhere must not be drawn on its way there.
     fn stop_interpolating(&mut self) {
-        if let Some(mut body) = self.ask(|agent| Some(agent.body.node.clone())) {
+        if let Some(mut body) = self.ask(|_, scene| Some(scene.body.node.clone())) {
             // The engine tells every node below the body, and this is one of them.
             let _reentrant = self.base_mut();
             body.reset_physics_interpolation();
         }
-    }
-
-    fn log_once(&mut self, fault: String) {
-        if fault != self.logged {
-            godot_error!("{}: {fault}", self.title());
-            self.logged = fault;
-        }
-    }
-
-    fn start_action(&mut self, tag: &GString, target: Option<Transform3D>, marker: &str) -> Error {
-        let start = |agent: &mut Agent| {
-            // The body may have been put somewhere since the last step.
-            let stance = agent.present_stance().unwrap_or(agent.stance);
-            let from_body = |target: Transform3D| Root {
-                position: (target.origin.to_core() - stance.feet()) / stance.unit
-                    + agent.tracking.lead(&stance),
-                yaw: yaw_of(target.basis.col_c().to_core()),
-            };
-            let tag =
-                agent.library.database.tag_bit(&tag.to_string()).ok_or(ActionError::NoFrames)?;
-            let request = ActionRequest {
-                tag,
-                target: target.map(from_body),
-                marker: Some(marker).filter(|name| !name.is_empty()),
-            };
-            agent.character.lock().play_action(&request)
-        };
-        let cause = match self.animator().agent.as_mut().map_or(Err(ActionError::NoFrames), start) {
-            Ok(()) => return Error::OK,
-            Err(ActionError::NoFrames) => {
-                "no frames have that tag. Tag a clip and bake again".into()
-            }
-            Err(ActionError::NoMarker) => format!(
-                "its clips have no marker \"{marker}\". Add one to the animation and bake again"
-            ),
-        };
-        godot_error!("{} cannot play the action \"{tag}\": {cause}.", self.title());
-        Error::ERR_DOES_NOT_EXIST
     }
 }

@@ -1,141 +1,165 @@
 //! Tying an `MMQuery` to its skeleton, body and library, again whenever any of them changes.
 
-use super::MMQuery;
-use super::agent::Agent;
-use super::animator::Animator;
-use super::body::{Body, Tracking};
-use super::detail::Detail;
+use super::body::Body;
+use super::node::MMQuery;
+use super::ties::{Followed, Scene, Ties};
+use super::warnings::other_rig;
 use super::writer::{Writer, link_bones};
-use crate::motion::library::{MMFeature, change_count, strings};
-use crate::setting;
-use godot::classes::Skeleton3D;
+use crate::host::{NodeState, Watch, bounded, strings, to_affine};
+use crate::motion::library::MMFeature;
+use crate::motion::world::WORLD;
 use godot::prelude::*;
+use mien_motion::character::{Character, Mount, Settings, Springs};
 use mien_motion::features::Quantity;
 use mien_motion::library::Library;
-use mien_motion::play::{Character, SharedCharacter};
-use mien_motion::search::Filter;
 use std::ops::Range;
-use std::sync::{Arc, MutexGuard};
+use std::rc::Rc;
+use std::sync::MutexGuard;
 
-impl Animator {
-    fn release(&mut self) {
-        (self.agent, self.overlay, self.tree) = Default::default();
-    }
-
-    /// Its node leaves the tree.
-    pub(super) fn leave(&mut self) {
-        self.release();
-        self.node = None;
+impl NodeState<Ties> {
+    /// The ties, in agreement with their node. That is bound only when something has changed.
+    #[inline]
+    pub(super) fn current(&self) -> MutexGuard<'_, Ties> {
+        let ties = self.lock();
+        let node = ties.node.filter(|_| ties.is_stale()).map(Gd::<MMQuery>::try_from_instance_id);
+        let Some(Ok(mut node)) = node else { return ties };
+        drop(ties);
+        drop(node.bind_mut().ties());
+        self.lock()
     }
 }
 
 impl MMQuery {
-    /// The animator, in agreement with this node.
-    pub(super) fn animator(&mut self) -> MutexGuard<'_, Animator> {
-        self.refresh();
-        self.member.lock()
+    /// The ties, in agreement with this node.
+    pub(super) fn ties(&mut self) -> MutexGuard<'_, Ties> {
+        let state = self.state.clone();
+        let mut ties = state.lock();
+        if ties.is_unbound() {
+            self.bind_again(&mut ties);
+        }
+        if ties.settings.lower() {
+            self.pass_settings(&mut ties);
+        }
+        drop(ties);
+        self.state.lock()
     }
 
-    pub(super) fn refresh(&mut self) {
-        let member = self.member.clone();
-        let animator = &mut *member.lock();
-        let revision = setting::revision();
-        if std::mem::replace(&mut animator.tuned_at, revision) != revision {
-            animator.tuning = self.tuning();
-        }
-        if animator.needs_binding() {
-            self.bind_again(animator);
-        }
+    fn pass_settings(&self, ties: &mut Ties) {
+        let watch = &ties.settings;
+        let settings = Settings {
+            search_interval: bounded(*self.search_interval.read(watch), 0.0, 10.0),
+            continuing_bias: bounded(*self.continuing_bias.read(watch), 0.0, 0.99),
+            blend_half_life: bounded(*self.blend_half_life.read(watch), 0.001, 10.0),
+            springs: Springs {
+                velocity: bounded(*self.velocity_half_life.read(watch), 0.01, 10.0),
+                facing: bounded(*self.facing_half_life.read(watch), 0.01, 10.0),
+            },
+            root_motion_weight: bounded(*self.root_motion_weight.read(watch), 0.0, 1.0),
+            max_offset: bounded(*self.max_offset.read(watch), 0.0, 100.0),
+            lock_feet: *self.foot_locking.read(watch),
+            warp: *self.warping.read(watch),
+            step_height: bounded(*self.step_height.read(watch), 0.0, 1e4),
+            path_speed: bounded(*self.path_speed.read(watch), 0.0, 1e5),
+            detail_distance: *self.detail_distance.read(watch),
+        };
+        (ties.ground_mask, ties.is_drawn) =
+            (*self.ground_mask.read(watch) as u32, *self.debug_draw.read(watch));
+        ties.playing().into_iter().for_each(|(mut character, _)| character.settings = settings);
+        ties.wants_tick = true;
     }
 
-    fn bind_again(&mut self, animator: &mut Animator) {
-        animator.bound_at = change_count();
-        if animator.node.is_none() {
+    fn bind_again(&mut self, ties: &mut Ties) {
+        ties.needs_binding = false;
+        ties.library = self.library.as_ref().map(|library| library.bind().storage.watch());
+        if !self.state.is_in_tree() {
             return;
         }
-        match self.make_agent(animator) {
-            Ok(agent) => {
-                let fault = self.mask_fault(&agent.skeleton);
-                if let Some(fault) = fault.as_ref().filter(|fault| **fault != self.logged) {
-                    godot_warn!("{}: {fault}", self.title());
-                }
-                self.logged = fault.unwrap_or_default();
-                animator.agent = Some(agent);
-                animator.tree.forget_tracks();
-            }
+        match self.bind_scene(ties) {
+            Ok(()) => self.warn_in_game(),
             Err(fault) => {
-                animator.release();
-                self.watch.disconnect();
-                if let Some(fault) = fault.filter(|fault| *fault != self.logged) {
-                    godot_error!("{} cannot play. {fault}", self.title());
-                    self.logged = fault;
-                }
+                ties.release();
+                self.bones.disconnect();
+                fault.into_iter().for_each(|fault| self.log_once(format!(" cannot play. {fault}")));
             }
         }
     }
 
-    /// It carries on from the animator's present agent. A fault with no message has been logged already.
-    fn make_agent(&mut self, animator: &Animator) -> Result<Agent, Option<String>> {
-        if self.library.as_ref().is_some_and(|library| library.bind().is_unreadable()) {
+    /// A character that it has already carries on. A fault with no message has been logged already.
+    fn bind_scene(&mut self, ties: &mut Ties) -> Result<(), Option<String>> {
+        if self.library.as_ref().is_some_and(|library| library.bind().storage.is_unreadable()) {
             return Err(None);
         }
-        let (mut skeleton, library) = self.parts()?;
-        let rig = &library.database.rig;
-        let links = link_bones(rig, &skeleton).map_err(super::warnings::other_rig)?;
-        let mut body = Body::new(self.present_body(), &skeleton, &rig.to_character);
-        let flat = || {
-            "Its skeleton has a scale of zero, or a transform that is not finite. Correct it."
-                .to_owned()
-        };
-        let stance = body.stance(&mut skeleton, false).ok_or_else(flat)?;
-        if let Some(driven) = &mut body.driven {
-            driven.character.bind_mut().be_followed(self.member.clone(), stance.yaw, stance.unit);
+        let (skeleton, library) = self.parts()?;
+        let (rig, world) = (&library.database.rig, skeleton.get_world_3d().ok_or(None)?);
+        let links = link_bones(rig, &skeleton).map_err(other_rig)?;
+        let known = ties.followed.filter(|known| known.skeleton == skeleton.instance_id());
+        let placed = to_affine(skeleton.get_global_transform());
+        let mount = Mount::new(rig, &placed, known.map(|known| known.mount));
+        let (chosen, frame) = (self.present_body(), self.get_reference_frame());
+        let frame = frame.filter(|frame| frame.is_inside_tree());
+        let mut body = Body::new(skeleton.clone(), chosen, frame, mount);
+        let flat =
+            "Its skeleton has a scale of zero, or a transform that is not finite. Correct it.";
+        let stance = body.stance().ok_or(flat.to_owned())?;
+        if let Some((driven, _)) = &mut body.driven {
+            driven.bind_mut().be_followed(Rc::new(self.state.clone()), stance.yaw);
         }
-        let old = animator.agent.as_ref();
-        let character = match old {
-            Some(old) => {
-                let mut character = old.character.lock();
-                if !Arc::ptr_eq(character.library(), &library) {
-                    character.swap_library(library.clone(), &animator.input(old));
-                    character.events = None;
-                }
-                old.character.clone()
-            }
-            None => SharedCharacter::new(Character::new(library.clone(), stance.yaw)),
+
+        let spawn = || {
+            let mut character = Character::new(library.clone(), stance);
+            character.goal = std::mem::take(&mut ties.goal);
+            WORLD.spawn(character)
         };
-        let is_same_body =
-            |old: &&Agent| old.body.node.instance_id_unchecked() == body.node.instance_id();
-        let free_links = self.unmasked(&skeleton, &links);
-        let writer = Writer::new(rig, character.lock().channels(), &free_links);
-        let cues = self.library.as_ref().map(|library| library.bind().cues.clone());
-        Ok(Agent {
-            tags: self.filter(&library),
-            tag_names: [self.required_tags.clone(), self.excluded_tags.clone()],
+        let mut character = WORLD.get(*ties.handle.get_or_insert_with(spawn)).ok_or(None)?;
+        let reference_frame = body.reference_frame.as_ref().map(Gd::instance_id);
+        let now = Followed {
+            skeleton: skeleton.instance_id(),
+            body: body.node.instance_id(),
+            reference_frame,
+            mount,
+        };
+        match ties.followed.replace(now).filter(|before| before.body == now.body) {
+            None => character.follow(stance, body.physical.is_some()),
+            Some(before) if before.reference_frame != reference_frame => {
+                character.forget_reference_frame()
+            }
+            Some(_) => {}
+        }
+        character.goal.driver = body.driver();
+        character.goal.tags = self.filter(&library);
+        if character.library().identity != library.identity {
+            character.take_events();
+        }
+        character.swap_library(library.clone());
+
+        let mut children = Watch::default();
+        children.add_signal(&skeleton, "child_order_changed");
+        children.lower();
+        let masked = strings(&self.masked_bones);
+        ties.scene = Some(Scene {
+            writer: Writer::new(&character, &skeleton, links, &masked),
+            colliders: body.colliders(),
             custom: self.custom_features(&library),
-            cues: cues.unwrap_or_default(),
-            skeleton_version: skeleton.get_version(),
-            world: skeleton.get_world_3d().ok_or(None)?,
-            detail: Detail::new(self.base().instance_id()),
-            tracking: old.filter(is_same_body).map_or(Tracking::at(&stance), |old| old.tracking),
-            has_warned_of_tags: old.map(|old| old.has_warned_of_tags.clone()).unwrap_or_default(),
+            cues: self
+                .library
+                .iter()
+                .map(|library| library.bind().cues.clone())
+                .next()
+                .unwrap_or_default(),
             space: None,
-            own_collider: body.own_collider(&skeleton).unwrap_or(Rid::Invalid),
-            may_want_ground: true,
-            character,
-            library,
-            skeleton,
-            links,
-            free_links,
-            writer,
+            overlay: None,
             body,
-            stance,
-        })
+            world,
+            children,
+        });
+        ties.tree.rebind(known.is_some());
+        ties.settings.raise();
+        Ok(())
     }
 
     fn present_body(&mut self) -> Option<Gd<Node3D>> {
-        let body = Gd::<Node3D>::try_from_instance_id(self.chosen_body?)
-            .ok()
-            .filter(|body| body.is_inside_tree());
+        let body = Gd::<Node3D>::try_from_instance_id(self.chosen_body?).ok();
+        let body = body.filter(|body| body.is_inside_tree());
         if body.is_none() {
             godot_warn!(
                 "{} lost its body, and follows the nearest one above instead. Set body to another node.",
@@ -146,38 +170,10 @@ impl MMQuery {
         body
     }
 
-    fn unmasked(&self, skeleton: &Gd<Skeleton3D>, links: &[Option<i32>]) -> Vec<Option<i32>> {
-        let masked: Vec<i32> =
-            strings(&self.masked_bones).iter().map(|name| skeleton.find_bone(name)).collect();
-        let is_free = |&bone: &i32| {
-            let mut lineage = std::iter::successors(Some(bone), |&bone| {
-                Some(skeleton.get_bone_parent(bone)).filter(|parent| *parent >= 0)
-            });
-            masked.is_empty() || !lineage.any(|above| masked.contains(&above))
-        };
-        links.iter().map(|link| link.filter(is_free)).collect()
-    }
-
-    /// A required tag that no frame has leaves nothing, as a contradiction does.
-    pub(super) fn filter(&self, library: &Library) -> Filter {
-        let [required, excluded] = self.tag_names().map(|names| {
-            names.iter().map(|name| library.database.tag_bit(name)).collect::<Vec<_>>()
-        });
-        let mask = |bits: &[Option<u64>]| bits.iter().flatten().fold(0, |mask, bit| mask | bit);
-        match required.contains(&None) {
-            true => Filter { required: 1, excluded: 1 },
-            false => Filter { required: mask(&required), excluded: mask(&excluded) },
-        }
-    }
-
     fn custom_features(&self, library: &Library) -> Vec<(Gd<MMFeature>, Range<usize>)> {
-        let groups = library
-            .database
-            .table
-            .groups
-            .iter()
-            .filter(|group| matches!(group.quantity, Quantity::Custom(_)));
+        let groups = library.database.table.groups.iter();
+        let custom = groups.filter(|group| matches!(group.quantity, Quantity::Custom(_)));
         let feature = |place: usize| self.library.as_ref()?.bind().features.get(place).flatten();
-        groups.filter_map(|group| Some((feature(group.feature)?, group.columns()))).collect()
+        custom.filter_map(|group| Some((feature(group.feature)?, group.columns()))).collect()
     }
 }

@@ -1,80 +1,64 @@
-//! An `MMQuery`'s part in each drawn frame: ordering a step, and showing its pose.
+//! An `MMQuery`'s part in each drawn frame: requesting a step, and showing its pose.
 
-use super::agent::Agent;
-use super::animator::{Animator, Member};
-use super::crowd::Clock;
-use super::{budget, cues, tree};
-use crate::motion::debug;
-use mien_motion::play::{Order, SharedCharacter};
+use super::cameras::Cameras;
+use super::cues;
+use super::node::MMQuery;
+use super::ties::Ties;
+use crate::host::NodeState;
+use crate::motion::debug::{Timer, draw_character};
+use crate::motion::world::WORLD;
+use godot::prelude::*;
+use mien_motion::world::Frame;
 
-/// A longer hitch is played as this, as no blend or spring has anything left to say after it.
-const LONGEST_STEP: f32 = 0.5;
-
-impl Animator {
-    /// Reads the body, and orders this frame's step if there is one.
-    pub(super) fn order_step(&mut self, clock: &Clock) -> Option<&SharedCharacter> {
-        let agent = self.agent.as_mut()?;
-        let stance = agent.body.stance(&mut agent.skeleton, clock.is_interpolated)?;
-        agent.stance = stance;
-        let is_leading = || {
-            self.tuning.settings.root_motion_weight > 0.0
-                || agent.character.lock().action_is_warped().is_some()
-        };
-        let view = clock.view.as_ref().filter(|_| !is_leading());
-        agent.detail.update(view, &stance, self.tuning.detail_distance);
-        // A body that is drawn where the last tick left it is posed on that clock too.
-        let is_physical = agent.body.physical.is_some();
-        let unplayed = std::mem::take(&mut agent.tracking.unplayed);
-        let elapsed = if is_physical && !clock.is_interpolated { unplayed } else { clock.delta };
-        let delta = agent.detail.due(elapsed)?;
-        let (mut step, turn) = agent.tracking.step(&stance, delta, clock.undrawn, is_physical);
-        step.delta = step.delta.min(LONGEST_STEP);
-        agent.may_want_ground = true;
-
-        let agent = self.agent.as_ref()?;
-        let (input, mut character) = (self.input(agent), agent.character.lock());
-        // A skeleton that was not updated has left its last step untold.
-        if let Some(events) = character.events.take() {
-            cues::report(self.node.as_ref()?, agent, &character, &events);
-        }
-        let plans = !self.plans_in_tick(agent)
-            && character.search_need(&input, delta).is_some_and(budget::may_search);
-        character.order = Some(Order { input, step, turn, plans });
-        Some(&agent.character)
+impl Ties {
+    /// Reads the body. Returns whether this frame has a step.
+    pub(super) fn request_step(
+        &mut self,
+        query: &Gd<MMQuery>,
+        frame: &mut Frame,
+        cameras: &Cameras,
+    ) -> Option<bool> {
+        let mut character = WORLD.get(self.handle?)?;
+        // The last step's events are still here if the skeleton was not updated.
+        cues::report(query, self, &mut character);
+        let (scene, is_interpolated) = (self.scene.as_mut()?, frame.is_interpolated());
+        let stance =
+            if is_interpolated { scene.body.interpolated_stance() } else { scene.body.stance() };
+        let is_due = frame.request_step(character, stance?, cameras.of(&scene.world));
+        self.wants_tick |= is_due;
+        Some(is_due)
     }
 
-    fn show(&mut self) -> Option<()> {
-        let agent = self.agent.as_mut()?;
-        let mut character = agent.character.lock();
-        let root = agent.root_transform(&character);
-        if self.tree.is_feeding() {
-            let to_character = agent.library.database.rig.to_character;
-            tree::place_root(&mut agent.skeleton, agent.writer.tops(), root * to_character);
-        } else {
-            agent.writer.write(&mut agent.skeleton, character.pose(), &root);
+    pub(super) fn report(&mut self, query: &Gd<MMQuery>) -> Option<()> {
+        let mut character = WORLD.get(self.handle?)?;
+        cues::report(query, self, &mut character)
+    }
+
+    fn show(&mut self, query: &Gd<MMQuery>) -> Option<()> {
+        let (mut character, scene) = (WORLD.get(self.handle?)?, self.scene.as_mut()?);
+        match self.tree.feed() {
+            Some(feed) => feed.finish_pose(&mut scene.body.skeleton, &scene.writer, &character),
+            None => scene.writer.write(&mut scene.body.skeleton, &character),
         }
-        if let Some(events) = character.events.take() {
-            agent.may_want_ground = events.wants_ground;
-            cues::report(self.node.as_ref()?, agent, &character, &events);
+        match self.is_drawn {
+            true => draw_character(&character, &scene.world, scene.overlay.get_or_insert_default()),
+            false => scene.overlay = None,
         }
-        drop(character);
-        match self.tuning.debug_draw {
-            true => debug::draw_agent(agent, self.overlay.get_or_insert_default()),
-            false => self.overlay = None,
-        }
-        Some(())
+        self.wants_tick = character.wants_tick();
+        cues::report(query, self, &mut character)
     }
 }
 
-impl Member {
+impl NodeState<Ties> {
     /// Advances nothing, as the engine may ask more than once in a frame.
-    pub(super) fn show(&self) {
-        let mut animator = self.current();
-        if !animator.agent.as_ref().is_none_or(Agent::fits_skeleton) {
-            animator.bound_at = 0;
-            drop(animator);
-            animator = self.current();
+    pub(super) fn show(&self, query: &Gd<MMQuery>) {
+        let _timer = Timer::start();
+        let mut ties = self.current();
+        if ties.scene.as_ref().is_some_and(|scene| !scene.writer.fits(&scene.body.skeleton)) {
+            ties.needs_binding = true;
+            drop(ties);
+            ties = self.current();
         }
-        animator.show();
+        ties.show(query);
     }
 }

@@ -1,9 +1,9 @@
 //! What is wrong with an `MMQuery`'s set-up, for the scene dock and for the log.
 
-use super::MMQuery;
+use super::node::MMQuery;
 use super::writer::link_bones;
-use crate::motion::library::strings;
-use godot::classes::Skeleton3D;
+use crate::host::strings;
+use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 use mien_motion::library::Library;
 use std::sync::Arc;
@@ -28,10 +28,37 @@ impl MMQuery {
         Ok((skeleton, baked))
     }
 
-    pub(super) fn mask_fault(&self, skeleton: &Gd<Skeleton3D>) -> Option<String> {
-        let bone =
-            strings(&self.masked_bones).into_iter().find(|bone| skeleton.find_bone(bone) < 0)?;
-        Some(format!("The skeleton has no bone \"{bone}\". Correct masked_bones."))
+    /// The faults that it plays on with, and that a running game logs too.
+    fn mistakes(&self, skeleton: &Gd<Skeleton3D>) -> Vec<String> {
+        let unknown =
+            strings(&self.masked_bones).into_iter().find(|bone| skeleton.find_bone(bone) < 0);
+        let unknown = unknown
+            .map(|bone| format!("The skeleton has no bone \"{bone}\". Correct masked_bones."));
+        let earlier = (0..self.base().get_index()).filter_map(|index| skeleton.get_child(index));
+        let mut modifiers = earlier.filter_map(|node| node.try_cast::<SkeletonModifier3D>().ok());
+        let erased =
+            modifiers.find(|node| !node.is_class("MMQuery") && !node.is_class("MienFaceBones"));
+        let erased = erased.map(|node| {
+            format!("It overwrites the pose of \"{}\", which comes before it. Make it the skeleton's first modifier.", node.get_name())
+        });
+        unknown.into_iter().chain(erased).collect()
+    }
+
+    pub(super) fn warn_in_game(&mut self) {
+        let mistakes = self.skeleton().map(|skeleton| self.mistakes(&skeleton)).unwrap_or_default();
+        for mistake in mistakes.iter().filter(|mistake| !self.logged.contains(mistake)) {
+            godot_warn!("{}: {mistake}", self.title());
+        }
+        self.logged = mistakes;
+        self.library.iter().for_each(|library| library.bind().warn_of_text_file());
+    }
+
+    /// `fault` follows the node's name.
+    pub(super) fn log_once(&mut self, fault: String) {
+        if !self.logged.contains(&fault) {
+            godot_error!("{}{fault}", self.title());
+            self.logged.push(fault);
+        }
     }
 
     pub fn warnings(&self) -> Vec<String> {
@@ -48,7 +75,9 @@ impl MMQuery {
                 "No frame has the tag \"{tag}\". Correct it, or tag a clip and bake again."
             ));
         }
-        warnings.extend(self.mask_fault(&skeleton));
+        warnings.extend(self.mistakes(&skeleton));
+        warnings
+            .extend(self.library.as_ref().and_then(|library| library.bind().text_file_warning()));
         warnings.extend(library.database.report.fault().map(ToString::to_string));
         let stale =
             self.library.as_ref().and_then(|library| library.bind().found_stale.first().cloned());

@@ -1,0 +1,5 @@
+//! What the features' editor tools share.
+
+pub mod canvas;
+pub mod ui;
+pub mod undo;

@@ -1,0 +1,223 @@
+//! A clip's timeline, on which ranges are excluded or tagged.
+
+use crate::editor::common::canvas::{Canvas, Pointer, area};
+use crate::editor::common::ui::{self, Inbox};
+use crate::editor::motion::edits::edit_clips;
+use crate::editor::motion::workspace::Workspace;
+use crate::host::strings;
+use crate::motion::library::MMClipRange;
+use godot::classes::{Button, LineEdit, VBoxContainer};
+use godot::prelude::*;
+use mien_motion::library::Cursor;
+use mien_motion::root::flatten;
+
+/// A drag of fewer pixels is a click.
+const LEAST_DRAG: f32 = 3.0;
+
+enum Event {
+    Point(Pointer),
+    Tag,
+    Exclude,
+    Clear,
+}
+
+pub struct Timeline {
+    canvas: Canvas,
+    tags: Gd<LineEdit>,
+    /// Tag, Exclude and Clear.
+    buttons: [Gd<Button>; 3],
+    /// The selected clips. It shows the first.
+    names: Vec<String>,
+    length: f32,
+    /// Where the drag began and where it is, in seconds.
+    drag: Option<[f32; 2]>,
+    inbox: Inbox<Event>,
+}
+
+pub fn parse_tags(text: &GString) -> PackedStringArray {
+    strings(&text.split(",")).iter().map(GString::from).collect()
+}
+
+impl Timeline {
+    pub fn new(parent: &Gd<VBoxContainer>) -> Self {
+        let (row, inbox) = (ui::row(parent), Inbox::default());
+        let mut canvas = Canvas::new(&row, "Timeline", 160.0, 34.0);
+        ui::grown(canvas.control.clone());
+        canvas.on_pointer(&inbox, Event::Point);
+        let mut tags: Gd<LineEdit> = ui::sized(ui::add(&row, "NewTags"), 90.0, 0.0);
+        tags.set_placeholder("New tag");
+        inbox.on(&tags, "text_submitted", || Event::Tag);
+        let buttons = [
+            inbox.button(
+                &row,
+                "Tag",
+                "Put the typed tags on the marked range, or else on the selected clips.",
+                || Event::Tag,
+            ),
+            inbox.button(&row, "Exclude", "Never play the marked range.", || Event::Exclude),
+            inbox.button(
+                &row,
+                "Clear",
+                "Remove the ranges that the mark touches, or else all of them.",
+                || Event::Clear,
+            ),
+        ];
+        Self { canvas, tags, buttons, names: Vec::new(), length: 1.0, drag: None, inbox }
+    }
+
+    fn span(&self) -> Option<[f32; 2]> {
+        self.drag.map(|[a, b]| [a.min(b), a.max(b)])
+    }
+
+    fn range(&self) -> Option<[f32; 2]> {
+        self.span().filter(|[start, end]| start < end)
+    }
+
+    fn ranges(&self, workspace: &Workspace) -> Vec<Gd<MMClipRange>> {
+        let clip = self.names.first().and_then(|name| workspace.clip(name));
+        clip.map(|clip| clip.bind().ranges.iter_shared().flatten().collect()).unwrap_or_default()
+    }
+
+    /// The baked frame at a time of the source.
+    fn cursor(&self, workspace: &Workspace, time: f32) -> Option<Cursor> {
+        let (baked, name) = (workspace.baked.as_ref()?, self.names.first()?);
+        let take = (0..baked.takes.len())
+            .find(|&take| baked.clip(take).name == *name && baked.clip(take).source_rate > 0.0)?;
+        let clip = baked.clip(take);
+        Some(Cursor { take, time: clip.within((time - clip.source_start) / clip.source_rate) })
+    }
+
+    pub fn show(&mut self, workspace: &Workspace, names: Vec<String>) {
+        self.drag.take_if(|_| names.first() != self.names.first());
+        self.names = names;
+        let animation = workspace
+            .listing
+            .animations
+            .iter()
+            .find(|animation| Some(&animation.0) == self.names.first());
+        self.length = animation.map_or(1.0, |animation| animation.1.max(1e-3));
+        let band = |range: Gd<MMClipRange>| {
+            let range = range.bind();
+            let text =
+                if range.excluded { "excluded".into() } else { strings(&range.tags).join(", ") };
+            (
+                range.start,
+                range.end,
+                text,
+                ui::color(if range.excluded { "error_color" } else { "success_color" }),
+            )
+        };
+        let bands: Vec<_> = self.ranges(workspace).into_iter().map(band).collect();
+        let speed = |step: u8| {
+            Some(
+                flatten(
+                    workspace
+                        .baked
+                        .as_ref()?
+                        .velocity_at(self.cursor(workspace, self.length * f32::from(step) / 200.0)?)
+                        .position,
+                )
+                .length(),
+            )
+        };
+        let speeds: Vec<f32> = (0..=200).map_while(speed).collect();
+        let usable = [animation.is_some(), self.range().is_some(), !bands.is_empty()];
+        self.buttons
+            .iter_mut()
+            .zip(usable)
+            .for_each(|(button, is_usable)| button.set_disabled(!is_usable));
+        let (length, span) = (self.length, self.span());
+        let caption = match (animation, span) {
+            (None, _) => "Select a clip to exclude or tag a part of it.".into(),
+            (Some((name, _)), None) => format!("{name}: drag to mark a range"),
+            (Some((name, _)), Some([start, end])) => format!("{name}: {start:.2} to {end:.2} s"),
+        };
+        self.canvas.paint(move |pen| {
+            let (size, top) = (pen.size, speeds.iter().copied().fold(0.5, f32::max));
+            let x = |time: f32| time / length * size.x;
+            pen.backdrop(Rect2::new(Vector2::ZERO, size));
+            let point = |(step, speed): (usize, &f32)| {
+                Vector2::new(step as f32 / 200.0, 0.95 - 0.5 * speed / top) * size
+            };
+            pen.path(speeds.iter().enumerate().map(point), pen.ink.with_alpha(0.4), 1.0);
+            for (start, end, text, color) in &bands {
+                pen.fill(
+                    area(x(*start), size.y / 2.0, x(end - start), size.y / 2.0),
+                    color.with_alpha(0.45),
+                );
+                pen.left([x(*start) + 2.0, size.y - 4.0, x(end - start)], text);
+            }
+            if let Some([start, end]) = span {
+                pen.fill(
+                    area(x(start), 0.0, x(end - start).max(2.0), size.y),
+                    ui::color("accent_color").with_alpha(0.4),
+                );
+            }
+            pen.left([4.0, 13.0, size.x], &caption);
+        });
+    }
+
+    /// The character takes the pose at the end of the mark.
+    pub fn update(&mut self, workspace: &Workspace) -> Option<Cursor> {
+        for event in self.inbox.take() {
+            let tags = parse_tags(&self.tags.get_text());
+            match event {
+                Event::Point(pointer) => self.point(workspace, pointer),
+                Event::Tag if tags.is_empty() => self.tags.grab_focus(),
+                Event::Tag if self.range().is_some() => self.add_range(workspace, tags),
+                Event::Tag => edit_clips(workspace, "Tag Clips", &self.names, |edit, clip| {
+                    let mut all = clip.bind().tags.clone();
+                    all.extend(
+                        tags.as_slice()
+                            .iter()
+                            .filter(|tag| !clip.bind().tags.contains(*tag))
+                            .cloned(),
+                    );
+                    edit.set(clip, "tags", all);
+                }),
+                Event::Exclude => self.add_range(workspace, PackedStringArray::new()),
+                Event::Clear => {
+                    let is_apart = |range: &Gd<MMClipRange>| {
+                        self.span().is_some_and(|[start, end]| {
+                            range.bind().end < start || range.bind().start > end
+                        })
+                    };
+                    self.set_ranges(workspace, self.ranges(workspace).into_iter().filter(is_apart));
+                }
+            }
+        }
+        self.cursor(workspace, self.drag?[1])
+    }
+
+    fn point(&mut self, workspace: &Workspace, Pointer { place, size, is_first }: Pointer) {
+        let time = (place.x / size.x.max(1.0)).clamp(0.0, 1.0) * self.length;
+        let start = self.drag.filter(|_| !is_first).map_or(time, |drag| drag[0]);
+        let is_click = (time - start).abs() / self.length * size.x < LEAST_DRAG;
+        self.drag =
+            Some([start, if is_click { start } else { time }]).filter(|_| !self.names.is_empty());
+        self.show(workspace, self.names.clone());
+    }
+
+    /// With no tags, it is excluded.
+    fn add_range(&mut self, workspace: &Workspace, tags: PackedStringArray) {
+        let Some([start, end]) = self.range() else { return };
+        let mut made = MMClipRange::new_gd();
+        let mut range = made.bind_mut();
+        (range.start, range.end, range.excluded, range.tags) = (start, end, tags.is_empty(), tags);
+        drop(range);
+        self.set_ranges(workspace, self.ranges(workspace).into_iter().chain([made]));
+        self.drag = None;
+    }
+
+    fn set_ranges(&self, workspace: &Workspace, ranges: impl Iterator<Item = Gd<MMClipRange>>) {
+        let ranges: Array<Option<Gd<MMClipRange>>> = ranges.map(Some).collect();
+        edit_clips(
+            workspace,
+            "Change Clip Ranges",
+            self.names.get(..1).unwrap_or_default(),
+            |edit, clip| {
+                edit.set(clip, "ranges", ranges.clone());
+            },
+        );
+    }
+}

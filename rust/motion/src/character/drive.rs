@@ -1,0 +1,111 @@
+//! The arithmetic of a body that steers by springs, as an `MMCharacter` does. It is in world space.
+
+use super::controller::{Controller, Springs};
+use super::tracking::LARGEST_NUMBER;
+use crate::root::{flatten, wrapped, yaw_of};
+use glam::Vec3;
+
+/// Slower than this is a script's last correction, and no way to face.
+const LEAST_TRAVEL: f32 = 0.08; // m/s
+/// So is the last creep along a path, which is slower than this share of the body's own speed.
+const PATH_CREEP: f32 = 0.5;
+/// A body faces along a wall while it keeps this share of its speed there.
+const LEAST_WALL_SLIDE: f32 = 0.3;
+/// A body whose yaw is further than this from its springs' was turned from outside.
+const LEAST_TURN: f32 = 1e-3; // rad
+
+/// What the body stood on after its last move.
+#[derive(Clone, Copy, Default)]
+pub struct Support {
+    /// The tread's height, while the body rides its edge.
+    pub edge: Option<f32>,
+}
+
+/// What the body remembers from tick to tick.
+#[derive(Clone, Copy, Default)]
+pub struct Drive {
+    pub controller: Controller,
+    /// The velocity and facing that the last tick went by.
+    pub goal: (Vec3, Option<f32>),
+    pub support: Support,
+    pub wants_jump: bool,
+    pub is_jump_held: bool,
+}
+
+/// What a character needs to know of such a body, to predict it exactly.
+#[derive(Clone, Copy, Default)]
+pub struct Driver {
+    pub drive: Drive,
+    /// Zero means the way of travel.
+    pub facing: Vec3,
+    pub springs: Springs,
+    pub step_height: f32,
+}
+
+/// What a character asks of such a body for one tick.
+#[derive(Default)]
+pub struct Lead {
+    /// Metres to a character unit. 0 when no character follows the body.
+    pub unit: f32,
+    pub path_velocity: Option<Vec3>,
+    /// The animation's movement, and the share in which it replaces the body's own.
+    pub motion: Vec3,
+    pub share: f32,
+    /// The yaw to take, during an action.
+    pub action_yaw: Option<f32>,
+    /// The action's warp decides where the body is, whatever is in the way.
+    pub ignores_obstacles: bool,
+}
+
+/// What the body is asked to do on one tick, and what it touches.
+#[derive(Default)]
+pub struct Steering {
+    pub velocity: Vec3,
+    pub wall: Option<Vec3>,
+    pub floor_turn_rate: f32,
+    pub delta: f32,
+}
+
+/// The way to face when none is stated: along a wall that the body slides on, not into it.
+pub fn way_of_travel(goal: Vec3, wall: Option<Vec3>) -> Vec3 {
+    let wall = flatten(wall.unwrap_or_default()).normalize_or_zero();
+    let along = goal - wall * goal.dot(wall).min(0.0);
+    if along.length() > LEAST_WALL_SLIDE * goal.length() { along } else { goal }
+}
+
+impl Drive {
+    pub(super) fn is_sane(&self) -> bool {
+        let Controller { velocity, acceleration, yaw, yaw_rate, goal_yaw } = self.controller;
+        let lengths = [velocity, acceleration, self.goal.0].map(Vec3::length);
+        let turns = [yaw, yaw_rate, goal_yaw, self.goal.1.unwrap_or(0.0)];
+        lengths.iter().chain(&turns).all(|number| number.abs() < LARGEST_NUMBER)
+    }
+
+    /// Takes up a yaw that was set from outside.
+    pub fn notice_turn(&mut self, yaw: f32) {
+        let turn = wrapped(yaw - self.controller.yaw);
+        if turn.abs() > LEAST_TURN {
+            self.controller.turn(turn);
+        }
+    }
+}
+
+impl Driver {
+    /// Advances the springs, and returns the level way to cover on this tick.
+    pub fn steer(&mut self, steering: &Steering, lead: &Lead) -> Vec3 {
+        let (controller, delta) = (&mut self.drive.controller, steering.delta);
+        if let Some(yaw) = lead.action_yaw {
+            *controller = Controller::facing(wrapped(yaw));
+            controller.velocity = flatten(lead.motion) / delta;
+            return flatten(lead.motion);
+        }
+        controller.turn(steering.floor_turn_rate * delta);
+        let goal = lead.path_velocity.unwrap_or(flatten(steering.velocity));
+        let creep = lead.path_velocity.map_or(0.0, |_| PATH_CREEP * controller.velocity.length());
+        let stated = flatten(self.facing).try_normalize().map(yaw_of);
+        let least_speed = creep.max(LEAST_TRAVEL * lead.unit).max(1e-4);
+        controller.aim(stated, way_of_travel(goal, steering.wall), least_speed);
+        self.drive.goal = (goal, Some(controller.goal_yaw));
+        flatten(controller.advance(goal, self.springs, delta).lerp(lead.motion, lead.share))
+    }
+}

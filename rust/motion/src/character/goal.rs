@@ -1,0 +1,51 @@
+//! What the game asks of a character, in world space.
+
+use super::controller::{Controller, Springs};
+use super::drive::Driver;
+use super::route::Route;
+use super::trajectory::Trajectory;
+use crate::search::Filter;
+use glam::Vec3;
+
+#[derive(Default)]
+pub struct Goal {
+    /// None goes by the body's own velocity.
+    pub velocity: Option<Vec3>,
+    /// Zero means the way of travel.
+    pub facing: Vec3,
+    pub tags: Filter,
+    /// A body that steers by springs. Its goal takes the place of the velocity and the facing.
+    pub driver: Option<Driver>,
+    /// From the body. When it has points, it takes the place of the prediction.
+    pub trajectory: Trajectory,
+    pub path: Option<Box<PathFollower>>,
+}
+
+#[derive(Clone, Default)]
+pub struct PathFollower {
+    pub route: Route,
+    /// The velocity asked for on the last tick.
+    pub(crate) goal: Option<Vec3>,
+    /// The springs that a body with none of its own is to follow, and the velocity that they give.
+    pub(crate) controller: Controller,
+    pub velocity: Vec3,
+}
+
+impl PathFollower {
+    /// The velocity to ask of a body that has springs of its own.
+    pub(super) fn steer(
+        &mut self,
+        feet: Vec3,
+        body: &Controller,
+        springs: Springs,
+        speed: f32,
+    ) -> Vec3 {
+        *self.goal.insert(self.route.steer(feet, body, springs, speed))
+    }
+
+    /// Works out [`Self::velocity`].
+    pub(super) fn advance(&mut self, feet: Vec3, springs: Springs, speed: f32, delta: f32) {
+        let goal = self.steer(feet, &self.controller.clone(), springs, speed);
+        self.velocity = self.controller.advance(goal, springs, delta) / delta;
+    }
+}

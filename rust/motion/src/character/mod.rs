@@ -1,0 +1,42 @@
+//! One character's decisions. Each step goes goal, trajectory, query, match, and then to the
+//! [`pipeline`](crate::pipeline) for its pose.
+//!
+//! A host speaks to it in world space, through a [`Stance`] and a [`Goal`]. Playback itself holds no
+//! world position, so it is as exact far from the origin as near it: its places are in character
+//! units along the world's axes, measured from the ground below the body.
+
+pub(crate) mod action;
+mod controller;
+mod drive;
+mod events;
+mod explain;
+mod goal;
+pub(crate) mod history;
+mod input;
+pub(crate) mod matcher;
+pub(crate) mod placement;
+mod planning;
+mod playback;
+mod root_motion;
+mod route;
+pub(crate) mod saving;
+mod stance;
+mod state;
+mod stepping;
+mod switching;
+pub(crate) mod tracking;
+mod trajectory;
+
+pub use action::{ActionError, ActionRequest};
+pub use controller::{Controller, Springs};
+pub use drive::{Drive, Driver, Lead, Steering, Support};
+pub use events::Events;
+pub use explain::{Candidate, Explanation};
+pub use goal::{Goal, PathFollower};
+pub use input::{Input, Settings, Step};
+pub use playback::Character;
+pub use route::Route;
+pub use stance::{Mount, Stance};
+pub use state::{State, StateError};
+pub use tracking::{Clock, Contact};
+pub use trajectory::{Trajectory, TrajectoryPoint};

@@ -1,0 +1,131 @@
+//! One character: what it is made of, and what can be read of it.
+
+use super::goal::Goal;
+use super::input::Settings;
+use super::stance::Stance;
+use super::state::State;
+use super::tracking::BodyTracker;
+use super::trajectory::Trajectory;
+use crate::data::Channels;
+use crate::library::{Cursor, Library};
+use crate::root::Root;
+use glam::Vec3;
+use mien_pose::Transform;
+use std::sync::Arc;
+
+pub struct Character {
+    pub settings: Settings,
+    pub goal: Goal,
+    /// The values that custom features ask for, by column. NaN asks for nothing.
+    pub custom: Vec<f32>,
+    pub(crate) library: Arc<Library>,
+    pub(crate) state: State,
+    pub(crate) body: BodyTracker,
+    /// As of the last drawn frame.
+    pub(crate) stance: Stance,
+    /// An action has begun, and the host has yet to hear of its end.
+    pub(super) is_action_open: bool,
+    /// The vector of the last search.
+    pub(super) query: Vec<f32>,
+    /// The future that the goal's trajectory or path gives for the next search.
+    pub(super) stated: Trajectory,
+    pub(super) leg_chain: Vec<usize>,
+    pub(super) scratch: [Vec<Transform>; 3],
+}
+
+impl Character {
+    /// Standing, on a body that is not a physics body.
+    pub fn new(library: Arc<Library>, stance: Stance) -> Self {
+        let state = State::new(&library, stance.yaw);
+        let columns = library.index.matrix().column_count();
+        Self {
+            settings: Settings::default(),
+            goal: Goal::default(),
+            custom: vec![f32::NAN; columns],
+            body: BodyTracker::new(&stance, false),
+            stance,
+            is_action_open: false,
+            query: vec![0.0; columns],
+            stated: Trajectory::default(),
+            leg_chain: library.database.rig.leg_chain(),
+            scratch: std::array::from_fn(|_| state.pose.clone()),
+            library,
+            state,
+        }
+    }
+
+    /// Starts to follow another body, which stands at `stance`. The pose carries on.
+    pub fn follow(&mut self, stance: Stance, is_physical: bool) {
+        (self.body, self.stance) = (BodyTracker::new(&stance, is_physical), stance);
+    }
+
+    /// For when the reference frame has been replaced by another, which is no motion.
+    pub fn forget_reference_frame(&mut self) {
+        self.body.frame = None;
+    }
+
+    /// Has the next step take the pose along to wherever the body then is.
+    pub fn teleport(&mut self) {
+        self.body.is_teleported = true;
+    }
+
+    pub fn library(&self) -> &Arc<Library> {
+        &self.library
+    }
+
+    pub fn stance(&self) -> &Stance {
+        &self.stance
+    }
+
+    pub fn cursor(&self) -> Cursor {
+        self.state.cursor
+    }
+
+    pub fn cost(&self) -> f32 {
+        self.state.matcher.cost
+    }
+
+    pub fn playback_rate(&self) -> f32 {
+        self.state.placement.warp.rate()
+    }
+
+    pub fn trajectory(&self) -> &Trajectory {
+        &self.state.trajectory
+    }
+
+    /// The finished local pose, to be stood on [`Self::root_in_skeleton`].
+    pub fn pose(&self) -> &[Transform] {
+        &self.state.pose
+    }
+
+    /// The parts of the pose that ever change.
+    pub fn channels(&self) -> &Channels {
+        &self.state.channels
+    }
+
+    /// From the body.
+    pub fn root(&self) -> Root {
+        let root = self.state.placement.root;
+        Root { position: root.position - Vec3::Y * self.state.legs.crouch(), ..root }
+    }
+
+    /// From character space to the skeleton's.
+    pub fn root_in_skeleton(&self) -> Transform {
+        self.stance.root_in_skeleton(self.root())
+    }
+
+    /// The ground under a foot's toe, from the body.
+    pub fn foot_place(&self, leg: usize) -> Vec3 {
+        let foot = &self.state.legs.feet[leg];
+        foot.place.with_y(foot.footing.height_at(foot.place))
+    }
+
+    pub fn is_in_action(&self) -> bool {
+        self.state.action.is_some()
+    }
+
+    /// A body's gravity is slow to ask for, and is needed again only in the air.
+    pub fn knows_gravity(&self) -> bool {
+        self.body.gravity != 0.0
+    }
+}

@@ -1,0 +1,148 @@
+//! All that changes as a character plays.
+
+use super::action::Action;
+use super::controller::Controller;
+use super::history::History;
+use super::input::Input;
+use super::matcher::{Matcher, Situation};
+use super::placement::Placement;
+use super::stance::Stance;
+use super::trajectory::{Trajectory, TrajectoryPoint};
+use crate::data::Channels;
+use crate::library::{Cursor, Library};
+use crate::pipeline::Distortion;
+use crate::pipeline::inertia::Inertia;
+use crate::pipeline::legs::{self, Legs};
+use crate::root::{Root, turned};
+use crate::search::{Filter, Request};
+use crate::store::{FormatError, require};
+use crate::tags;
+use glam::{Vec3, Vec4};
+use mien_pose::Transform;
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum StateError {
+    #[error("{0}. Pass the bytes that save_state returned, unchanged.")]
+    Format(#[from] FormatError),
+    #[error("it was saved with another library or another bake. Set that library first.")]
+    OtherLibrary,
+}
+
+#[derive(Clone)]
+pub struct State {
+    pub(crate) library: u32,
+    pub cursor: Cursor,
+    pub controller: Controller,
+    pub history: History,
+    pub trajectory: Trajectory,
+    /// The trajectory is new, and the next step searches with it.
+    pub is_planned: bool,
+    pub matcher: Matcher,
+    pub action: Option<Action>,
+    pub placement: Placement,
+    pub legs: Legs,
+    /// The parts of the pose that ever change.
+    pub channels: Channels,
+    pub inertia: Inertia,
+    pub pose: Vec<Transform>,
+}
+
+impl State {
+    /// Standing, facing `yaw`.
+    pub fn new(library: &Library, yaw: f32) -> Self {
+        let rig = &library.database.rig;
+        let channels = least_channels(library);
+        let cursor = standing_frame(library);
+        let point = |&time: &f32| TrajectoryPoint { time, root: Root { yaw, ..Root::default() } };
+        Self {
+            library: library.identity,
+            cursor,
+            controller: Controller::facing(yaw),
+            history: History::default(),
+            trajectory: Trajectory {
+                points: library.sample_times.iter().map(point).collect(),
+                is_blocked: false,
+            },
+            is_planned: false,
+            matcher: Matcher::default(),
+            action: None,
+            placement: Placement::facing(yaw),
+            legs: Legs::new(rig),
+            inertia: Inertia::new(&channels),
+            channels,
+            pose: library.pose_at(cursor),
+        }
+    }
+
+    /// What the search sees of it.
+    pub(super) fn situation<'a>(
+        &'a self,
+        library: &'a Library,
+        input: &'a Input,
+        custom: &'a [f32],
+        stance: &Stance,
+    ) -> Situation<'a> {
+        let (cursor, root, trajectory) = (self.cursor, self.placement.root, &self.trajectory);
+        let ahead = turned(Vec3::Z, root.yaw);
+        let standing = stance.distortion.filter(Distortion::can_stand);
+        let stride_scale = standing.map_or(1.0, |seen| seen.stride_scale(ahead));
+        Situation { library, input, cursor, root, trajectory, stride_scale, custom }
+    }
+
+    pub fn check(&self, library: &Library) -> Result<(), StateError> {
+        if self.library != library.identity {
+            return Err(StateError::OtherLibrary);
+        }
+        let rig = &library.database.rig;
+        let bones = rig.skeleton.bone_count();
+        require(self.cursor.take < library.takes.len(), "its clip")?;
+        require(
+            (0.0..=library.clip(self.cursor.take).duration()).contains(&self.cursor.time),
+            "its time",
+        )?;
+        require(self.pose.len() == bones && self.legs.feet.len() == rig.legs.len(), "its rig")?;
+        let is_sound = |(list, least): (&Vec<usize>, &Vec<usize>)| {
+            list.is_sorted_by(|a, b| a < b)
+                && list.iter().all(|&bone| bone < bones)
+                && least.iter().all(|bone| list.binary_search(bone).is_ok())
+        };
+        let least = least_channels(library);
+        require(self.channels.lists().into_iter().zip(least.lists()).all(is_sound), "its bones")?;
+        require(self.inertia.fits(&self.channels), "its blend")?;
+        let times = self.trajectory.points.iter().map(|point| point.time);
+        require(times.eq(library.sample_times.iter().copied()), "its trajectory")?;
+        require(self.pose.iter().all(|bone| bone.rotation.is_normalized()), "its pose")?;
+        Ok(require(self.is_finite(), "its numbers")?)
+    }
+
+    pub fn is_finite(&self) -> bool {
+        let (Channels { rotations, translations, scales }, pose) = (&self.channels, &self.pose);
+        let turns: Vec4 = rotations.iter().map(|&bone| Vec4::from(pose[bone].rotation)).sum();
+        let places: Vec3 = translations.iter().map(|&bone| pose[bone].translation).sum();
+        let sizes: Vec3 = scales.iter().map(|&bone| pose[bone].scale).sum();
+        let sum = turns + (places + sizes).extend(self.cursor.time + self.legs.crouch());
+        sum.is_finite() && (self.placement.root + self.placement.velocity).is_finite()
+    }
+}
+
+/// What the library's clips and the legs write. A change of library adds to them.
+fn least_channels(library: &Library) -> Channels {
+    let mut channels = library.moving.clone();
+    channels.add(&legs::posed_channels(&library.database.rig), |bone| bone);
+    channels
+}
+
+/// The most ordinary frame that stands still.
+fn standing_frame(library: &Library) -> Cursor {
+    let mean = vec![0.0; library.index.matrix().column_count()];
+    let unusual =
+        tags::NO_ENTRY | tags::ACTION | tags::AIRBORNE | tags::TAKEOFF | tags::ALTERNATIVE;
+    let filters = [(tags::STILL, unusual | tags::USER_TAGS), (tags::STILL, unusual), (0, 0)];
+    let search = |(required, excluded)| {
+        library.index.search(&Request {
+            filter: Filter { required, excluded },
+            ..Request::nearest_to(&mean)
+        })
+    };
+    library.cursor_at_row(filters.into_iter().find_map(search).map_or(0, |hit| hit.row))
+}

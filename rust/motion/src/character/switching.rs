@@ -1,0 +1,148 @@
+//! Leaving the playing clip without a pop: for another frame, an action or another library.
+
+use super::action::{Action, ActionError, ActionRequest};
+use super::input::Input;
+use super::playback::Character;
+use super::stance::Stance;
+use super::state::State;
+use crate::library::{Cursor, Library};
+use crate::pipeline::inertia::{Inertia, PROBE};
+use crate::root::Root;
+use std::sync::Arc;
+
+impl Character {
+    /// Samples the playing clip, with its blend, now and a moment later.
+    fn sample_motion(&mut self) {
+        let State { cursor, channels, inertia, placement, .. } = &self.state;
+        for (pose, ahead) in self.scratch.iter_mut().zip([0.0, PROBE]) {
+            let time =
+                self.library.clip(cursor.take).within(cursor.time + ahead * placement.warp.rate());
+            self.library.sample(Cursor { time, ..*cursor }, channels, pose);
+            inertia.apply(channels, ahead, pose);
+        }
+    }
+
+    /// Blends from the motion that [`Self::sample_motion`] left.
+    fn blend_to(&mut self, cursor: Cursor) {
+        let (library, state, [now, next, to_next]) =
+            (&*self.library, &mut self.state, &mut self.scratch);
+        let time =
+            library.clip(cursor.take).within(cursor.time + PROBE * state.placement.warp.rate());
+        library.sample(Cursor { time, ..cursor }, &state.channels, to_next);
+        library.sample(cursor, &state.channels, &mut state.pose);
+        state.inertia.begin(&state.channels, [now, next], [&state.pose, to_next]);
+        state.inertia.apply(&state.channels, 0.0, &mut state.pose);
+        state.cursor = cursor;
+    }
+
+    pub(super) fn switch(&mut self, cursor: Cursor) {
+        let [from, to] = [self.state.cursor, cursor].map(|cursor| self.library.velocity_at(cursor));
+        self.state.placement.switch(from, to);
+        self.sample_motion();
+        self.blend_to(cursor);
+    }
+
+    fn choose_action(
+        &self,
+        request: &ActionRequest,
+        now: &Stance,
+    ) -> Result<(Action, Cursor), ActionError> {
+        let lead = self.body.lead(now);
+        let from_body = |target: Root| Root {
+            position: (target.position - now.feet) / now.unit + lead,
+            ..target
+        };
+        let playing: Vec<f32> =
+            self.library.index.matrix().row(self.library.row_at(self.state.cursor)).collect();
+        let ends = (self.state.placement.root, request.target.map(from_body));
+        Action::choose(&self.library, request, ends, &playing)
+    }
+
+    pub fn check_action(&self, request: &ActionRequest) -> Result<(), ActionError> {
+        self.choose_action(request, &self.stance).map(drop)
+    }
+
+    /// `now` is where the body is, which may be ahead of the last step.
+    pub fn play_action(
+        &mut self,
+        request: &ActionRequest,
+        now: &Stance,
+    ) -> Result<(), ActionError> {
+        let (action, cursor) = self.choose_action(request, now)?;
+        self.switch(cursor);
+        (self.state.action, self.is_action_open) = (Some(action), true);
+        Ok(())
+    }
+
+    pub fn stop_action(&mut self) {
+        self.state.action = None;
+    }
+
+    /// Whether an action is playing, or has ended and the host has yet to hear of it.
+    pub fn has_open_action(&self) -> bool {
+        self.is_action_open
+    }
+
+    /// True once for each action, after it has ended in any way.
+    #[inline]
+    pub fn take_action_end(&mut self) -> bool {
+        self.state.action.is_none() && std::mem::take(&mut self.is_action_open)
+    }
+
+    /// Carries on in another library of the same skeleton, blending into its best frame.
+    pub fn swap_library(&mut self, library: Arc<Library>) {
+        if Arc::ptr_eq(&self.library.database, &library.database) {
+            self.library = library;
+            return;
+        }
+        let (input, mut next) = (self.input(), Self::new(library, self.stance));
+        next.state = State::new(&next.library, self.state.controller.yaw);
+        let (old_rig, new_rig) = (&self.library.database.rig, &next.library.database.rig);
+        if old_rig.skeleton.bone_count() == new_rig.skeleton.bone_count()
+            && old_rig.legs.len() == new_rig.legs.len()
+        {
+            self.blend_into(&mut next, &input);
+        }
+        (next.settings, next.goal) = (self.settings, std::mem::take(&mut self.goal));
+        (next.body, next.is_action_open) = (self.body, self.is_action_open);
+        *self = next;
+    }
+
+    fn blend_into(&mut self, next: &mut Self, input: &Input) {
+        let (old, new) = (&self.state, &mut next.state);
+        (new.controller, new.history, new.placement) =
+            (old.controller, old.history.clone(), old.placement.clone());
+        new.legs = old.legs.clone();
+        new.channels.add(&old.channels, |bone| bone);
+        new.channels.add_differences(&old.pose, &new.pose);
+        new.inertia = Inertia::new(&new.channels);
+        next.plan(input, None);
+        next.state.is_planned = false;
+        let cursor = next.best_continuation(self, input);
+        let from = self.library.velocity_at(self.state.cursor);
+        next.state.placement.switch(from, next.library.velocity_at(cursor));
+        self.scratch.iter_mut().for_each(|pose| pose.copy_from_slice(&self.state.pose));
+        self.sample_motion();
+        std::mem::swap(&mut self.scratch, &mut next.scratch);
+        next.blend_to(cursor);
+    }
+
+    /// Searches with the pose that `old` plays, as far as both libraries measure the same things.
+    fn best_continuation(&mut self, old: &Self, input: &Input) -> Cursor {
+        let (library, cursor) = (&*self.library, self.state.cursor);
+        let situation = self.state.situation(library, input, &self.custom, &self.stance);
+        situation.fill(&mut self.query);
+        let (old_table, old_row) =
+            (&old.library.database.table, old.library.row_at(old.state.cursor));
+        for group in library.database.table.groups.iter().filter(|group| group.quantity.is_pose()) {
+            let same = old_table.groups.iter().find(|old| old.quantity == group.quantity);
+            for (column, old_column) in
+                group.columns().zip(same.into_iter().flat_map(|old| old.columns()))
+            {
+                self.query[column] =
+                    library.normalise(column, old_table.measured(old_row, old_column));
+            }
+        }
+        situation.best_entry(&self.query).unwrap_or(cursor)
+    }
+}

@@ -1,0 +1,219 @@
+//! Bending a pose so that its feet are where they should be.
+
+use super::distortion::Distortion;
+use super::feet::{Easing, Foot, Stride, TIDYING_TIME, UNEVEN};
+use super::ground::Level;
+use super::reach::{instep, reach, shifted_bone, shortfall};
+use super::warp::Warp;
+use crate::data::{Channels, MAX_LEGS, Rig};
+use crate::root::{Root, flatten, turned};
+use glam::{FloatExt, Quat, Vec3};
+use mien_pose::Transform;
+use mien_pose::ik::arc;
+use mien_pose::rig::Build;
+use mien_pose::spring::{Damping, ease_share};
+
+/// On level ground. Beyond it a foot slips a little, which looks better than a lunge.
+const MOST_CROUCH: f32 = 0.05; // m
+/// The hips may also come down by this share of the drop to the lowest foot's ground.
+const DROP_SHARE: f32 = 0.7;
+/// A foot in the air counts for this share of the crouch that it needs.
+const SWINGING_SHARE: f32 = 0.3;
+const CROUCH_HALF_LIFE: f32 = 0.06; // s
+const FADE_HALF_LIFE: f32 = 0.05; // s
+/// Ground counts as uneven for this long after it was last seen to be.
+const UNEVEN_TIME: f32 = 0.6; // s
+/// A character stands while it is slower than these.
+const STANDING_SPEED: f32 = 0.15; // m/s
+const STANDING_TURN_RATE: f32 = 0.5; // rad/s
+/// Animators whip a foot back unevenly, the more so the faster the gait. From this speed up, a pinned
+/// toe waits longer for it, by a factor of up to the second.
+const UNEVEN_STRIDE_SPEED: f32 = 1.5; // m/s
+const MOST_LEEWAY: f32 = 2.5;
+
+#[derive(Clone, Debug)]
+pub struct Legs {
+    pub feet: Vec<Foot>,
+    /// How far the hips are lowered to keep the feet in reach, and how fast that changes.
+    pub(crate) crouch: (f32, f32),
+    /// Fades the placing of feet in and out.
+    pub(crate) strength: f32,
+    /// Seconds for which the ground still counts as uneven.
+    pub(crate) unevenness: f32,
+    pub(crate) stood_for: Option<f32>,
+}
+
+/// One step's work on the legs.
+pub struct LegJob<'a> {
+    pub rig: &'a Rig,
+    /// The animation's root, and its velocity.
+    pub root: Root,
+    pub velocity: Root,
+    pub warp: &'a Warp,
+    pub distortion: Option<&'a Distortion>,
+    pub delta: f32,
+    /// Divided by the library's pace.
+    pub body_speed: f32,
+    pub contacts: u16,
+    /// The playing clip has the role of a gait.
+    pub is_gait: bool,
+    pub is_enabled: bool,
+    /// As [`Rig::leg_chain`].
+    pub chain: &'a [usize],
+}
+
+/// Where a toe is to be, in the root's space, and how far its ground is below the root.
+#[derive(Clone, Copy, Default)]
+struct Goal {
+    toe: Vec3,
+    drop: f32,
+}
+
+/// The parts of the pose that the legs' work may change.
+pub fn posed_channels(rig: &Rig) -> Channels {
+    let legs = || rig.legs.iter().map(|leg| &leg.bones);
+    let turned = legs().flat_map(|leg| [leg.hip, leg.knee, leg.ankle]);
+    Channels {
+        rotations: turned.chain(rig.on_root()).chain(rig.spine).collect(),
+        translations: legs().flat_map(shifted_bone).chain(rig.on_root()).collect(),
+        scales: Vec::new(),
+    }
+}
+
+impl Legs {
+    pub fn new(rig: &Rig) -> Self {
+        Self {
+            feet: vec![Foot::default(); rig.legs.len()],
+            crouch: (0.0, 0.0),
+            strength: 1.0,
+            unevenness: 0.0,
+            stood_for: None,
+        }
+    }
+
+    pub fn crouch(&self) -> f32 {
+        self.crouch.0
+    }
+
+    /// Whether the character has stood, without turning, for long enough to have tidied its feet.
+    pub fn is_settled(&self) -> bool {
+        self.stood_for.is_some_and(|seconds| seconds >= TIDYING_TIME)
+    }
+
+    /// The mean height of the ground under the feet.
+    pub fn ground_height(&self) -> f32 {
+        let sum: f32 = self.feet.iter().map(|foot| foot.footing.height_at(foot.place)).sum();
+        sum * self.strength / self.feet.len().max(1) as f32
+    }
+
+    pub fn look(&mut self, level: &mut dyn Level, body: Vec3) {
+        for foot in &mut self.feet {
+            let hit = foot.look(level, body, self.unevenness > 0.0);
+            if hit.is_some_and(|hit| (hit.point.y - body.y).abs() > UNEVEN) {
+                self.unevenness = UNEVEN_TIME;
+            }
+        }
+    }
+
+    /// Fades the placing of feet in or out by one step, and returns its strength.
+    pub fn fade(&mut self, job: &LegJob) -> f32 {
+        let is_on = job.is_enabled && job.distortion.is_none_or(Distortion::can_stand);
+        self.strength += (f32::from(is_on) - self.strength) * ease_share(FADE_HALF_LIFE, job.delta);
+        self.strength
+    }
+
+    /// Returns a bit for each foot that has just come down. `global` is scratch space.
+    pub fn place(
+        &mut self,
+        job: &LegJob,
+        leg_turn: f32,
+        pose: &mut [Transform],
+        global: &mut [Transform],
+    ) -> u16 {
+        let (rig, leg_turn) = (job.rig, Quat::from_rotation_y(leg_turn));
+        self.unevenness -= job.delta;
+        for &bone in job.chain {
+            global[bone] =
+                rig.skeleton.parent(bone).map_or(pose[bone], |parent| global[parent] * pose[bone]);
+        }
+        let mut goals = [Goal::default(); MAX_LEGS];
+        let landed = self.move_feet(job, global, leg_turn, &mut goals);
+        if self.strength < 1e-3 {
+            self.crouch = (0.0, 0.0);
+            return landed;
+        }
+        let mut turns = [Quat::IDENTITY; MAX_LEGS];
+        let (mut crouch, mut deepest) = (0.0f32, 0.0f32);
+        for (index, (leg, foot)) in rig.legs.iter().zip(&self.feet).enumerate() {
+            let (Goal { toe, drop }, normal) = (goals[index], foot.footing.normal);
+            let normal = job.distortion.map_or(normal, |seen| seen.undo_normal(normal));
+            let normal = Vec3::Y.lerp(turned(normal, -job.root.yaw), self.strength);
+            turns[index] = arc(Vec3::Y, normal.normalize_or(Vec3::Y)) * leg_turn;
+            let ankle = toe + turns[index] * instep(&leg.bones, global);
+            let share = SWINGING_SHARE.lerp(1.0, foot.weight());
+            crouch = crouch.max(shortfall(&leg.bones, global, toe, ankle) * share);
+            deepest = deepest.max(drop);
+        }
+        self.crouch = Damping::new(CROUCH_HALF_LIFE, job.delta).approach(
+            self.crouch.0,
+            self.crouch.1,
+            crouch.min(MOST_CROUCH + DROP_SHARE * deepest),
+        );
+        let up = job.distortion.map_or(Vec3::Y, |seen| turned(seen.undo(Vec3::Y), -job.root.yaw));
+        for (index, leg) in rig.legs.iter().enumerate() {
+            let goal = (goals[index].toe + up * self.crouch.0, turns[index]);
+            reach(rig, &leg.bones, goal, global, pose);
+        }
+        landed
+    }
+
+    fn move_feet(
+        &mut self,
+        job: &LegJob,
+        global: &[Transform],
+        leg_turn: Quat,
+        goals: &mut [Goal],
+    ) -> u16 {
+        let (root, velocity) = (job.root, job.velocity.position);
+        let easing = Easing::new(job.delta, velocity.length());
+        let (to_world, along) =
+            (Quat::from_rotation_y(root.yaw), flatten(velocity).normalize_or_zero());
+        let seen = |offset: Vec3| job.distortion.map_or(offset, |seen| seen.apply(offset));
+        let stretch = (job.warp.stride() - 1.0) * self.strength;
+        let haste = if job.is_gait { velocity.length() / UNEVEN_STRIDE_SPEED } else { 0.0 };
+        let so_far = self.stood_for.filter(|_| job.velocity.yaw.abs() < STANDING_TURN_RATE);
+        self.stood_for =
+            (job.body_speed < STANDING_SPEED).then(|| so_far.unwrap_or(0.0) + job.delta);
+        let mut landed = 0;
+        for (index, leg) in job.rig.legs.iter().enumerate() {
+            let hip = global[leg.bones.hip].translation;
+            // A floating foot swings about the ground below the body.
+            let hip = if leg.bones.build == Build::Floating { hip.with_z(0.0) } else { hip };
+            let (ankle, toe) = (leg.bones.ankle_at(global), leg.bones.toe_at(global));
+            let swung = to_world * leg_turn * flatten(ankle - hip);
+            let heel =
+                to_world * hip.with_y(ankle.y) + swung + along * (swung.dot(along) * stretch);
+            let animated = seen(heel + to_world * leg_turn * (toe - ankle));
+            let stride = Stride {
+                toe: root.position + animated,
+                heel: root.position + seen(heel),
+                clearance: (toe.y - leg.toe_height).min(ankle.y - leg.ankle_height),
+                is_planted: job.contacts >> index & 1 == 1,
+                way: along,
+                leeway: haste.clamp(1.0, MOST_LEEWAY),
+                stood_for: self.stood_for.filter(|_| self.feet.iter().all(|foot| foot.is_pinned)),
+                strength: self.strength,
+            };
+            let foot = &mut self.feet[index];
+            let (raise, has_landed) = foot.update(&stride, &easing);
+            // A tilt lifts or sinks the animated toe, so its ground lies that much further or nearer.
+            let drop = root.position.y - foot.footing.height_at(foot.place) + animated.y - toe.y;
+            let goal =
+                (foot.place - root.position).with_y(animated.y + raise - drop * self.strength);
+            let goal = job.distortion.map_or(goal, |seen| seen.undo(goal));
+            goals[index] = Goal { toe: to_world.conjugate() * goal, drop };
+            landed |= u16::from(has_landed) << index;
+        }
+        landed
+    }
+}
