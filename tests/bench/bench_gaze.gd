@@ -1,6 +1,7 @@
 extends "res://tests/gaze/cast.gd"
 ## What a look costs a character each frame, engine included, beside Godot's own modifier.
 
+const Rig = preload("res://motion/mannequin/rig.gd")
 const CROWD = 200
 const FRAMES = 30
 const ROUNDS = 15
@@ -98,7 +99,7 @@ func _attentive_cost(count):
 	var random = RandomNumberGenerator.new()
 	random.seed = 1
 	for index in count:
-		var skeleton = MMLibrary._generate_skeleton()
+		var skeleton = Rig.skeleton()
 		skeleton.position = Vector3(random.randf(), 0, random.randf()) * 20
 		skeleton.add_to_group("people")
 		skeleton.add_child(LookAtController.new())

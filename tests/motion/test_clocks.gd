@@ -1,6 +1,6 @@
 extends "support/mannequins.gd"
-## Bodies, skeletons and trees that run on different clocks. At 60 frames a second, 25 ticks stand for
-## 144 frames to 60 ticks.
+## Bodies, skeletons and trees that run on different clocks. At 60 frames a second, 25 ticks
+## stand for 144 frames to 60 ticks.
 
 const TICK_RATES = [25, 60, 120]
 const WALK = Vector3.BACK * 1.4

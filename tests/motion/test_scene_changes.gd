@@ -95,6 +95,13 @@ func test_a_duplicate_with_a_tree_plays_its_own_match():
 	await frames(120)
 	var found = await measure(120)
 	check(found.slide < 4.0 and found.cadence > 1.5, "the copy walks: %s" % found)
+	var mixed = []
+	for frame in 60:
+		await frames(1)
+		mixed.append(skeleton.get_bone_pose_rotation(skeleton.find_bone("LeftUpperLeg")))
+	check_at_least(
+		mixed.map(mixed[0].angle_to).max(), 0.4, "the swing of the leg that its tree mixes"
+	)
 	turn_to(original)
 	check_at_most(await toe_travel(60), 0.01, "the original stands")
 

@@ -3,6 +3,7 @@ extends "support/performing.gd"
 
 const FatalClip = preload("support/fatal_clip.gd")
 const Throng = preload("res://tests/motion/support/throng.gd")
+const RELEASED = "res://tests/reliability/stored/0.1/library.res"
 const SAVE_AGAIN = "tests/reliability/support/save_again.gd"
 
 var folder = "user://saving_%d" % OS.get_process_id()
@@ -31,7 +32,7 @@ func run(script, arguments):
 
 
 func test_a_process_that_dies_in_a_save_leaves_the_old_library():
-	var stored = load("res://tests/reliability/stored/0.1/library.res").duplicate()
+	var stored = load(RELEASED).duplicate()
 	stored.rig = "res://tests/reliability/stored/0.1/scene.tscn"
 	stored.clips = stored.clips + [FatalClip.new()]
 	stored.clips[-1].enabled = false
@@ -55,7 +56,7 @@ func test_a_save_that_cannot_be_written_leaves_the_old_library():
 		return
 	for file in ["a.res", "a.tres"]:
 		var path = folder.path_join(file)
-		ResourceSaver.save(load("res://tests/reliability/stored/0.1/library.res").duplicate(), path)
+		ResourceSaver.save(load(RELEASED).duplicate(), path)
 		var old = FileAccess.get_file_as_bytes(path)
 		var project = ProjectSettings.globalize_path("res://")
 		var game = [OS.get_executable_path(), "--headless", "--path", project, "-s", SAVE_AGAIN]

@@ -4,9 +4,9 @@
 mod walker;
 
 use glam::{Quat, Vec3};
-use mien_motion::bake::{BakeError, BakeInput, MAX_CLIP_POSES, Progress};
+use mien_motion::bake::{BakeError, BakeInput, Progress};
 use mien_motion::bvh;
-use mien_motion::data::{Database, MAX_ROWS};
+use mien_motion::data::{Database, MAX_CLIP_POSES, MAX_ROWS};
 use mien_motion::features::{Feature, FeatureKind, MAX_COLUMNS, Weight};
 use mien_motion::library::Library;
 use mien_motion::search::Request;

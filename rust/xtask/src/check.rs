@@ -4,7 +4,7 @@ use crate::addon::{self, Profile};
 use crate::engine::Engine;
 use crate::process::{self, announce, cargo, run};
 use crate::stage::{self, Stage};
-use crate::{audit, files, log, package, python, suites};
+use crate::{audit, files, imports, log, package, python, suites};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::process::Command;
@@ -29,6 +29,7 @@ pub fn lint() -> Result<()> {
     run(cargo().args(["fmt", "--all", "--check"]))?;
     run(on_all_scripts("gdformat")?.arg("--check"))?;
     run(&mut on_all_scripts("gdlint")?)?;
+    imports::require_no_circles()?;
     audit::offline()?;
     run(cargo().args(["clippy", "--workspace", "--all-targets", "--", "--deny", "warnings"]))
 }

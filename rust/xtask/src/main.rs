@@ -9,6 +9,7 @@ mod debian;
 mod demo;
 mod engine;
 mod files;
+mod imports;
 mod log;
 mod package;
 mod platform;

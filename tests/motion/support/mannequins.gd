@@ -39,7 +39,7 @@ func each_frame(node, work):
 	return runner
 
 
-## Each frame's toes as they are drawn. A bone attachment keeps the pose that the skeleton last showed.
+## Each frame's toes as they are drawn: a bone attachment keeps the skeleton's last pose.
 func drawn_toes(count):
 	var holders = TOES.map(func(_toe): return BoneAttachment3D.new())
 	for side in 2:

@@ -1,32 +1,8 @@
 //! The steps from a face's weights to one mesh's blend shapes.
 
-use super::{Control, Verdict};
+use super::{Control, Response, Verdict};
 use crate::movement::GAZE;
 use crate::{Movement, Shape, Weights};
-
-/// How a control answers its movement: through the curve, then times the gain.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Response {
-    pub gain: f32,
-    /// Evenly spaced from 0 to 1. Fewer than two samples are a straight line.
-    pub curve: Vec<f32>,
-}
-
-impl Default for Response {
-    fn default() -> Self {
-        Self { gain: 1.0, curve: Vec::new() }
-    }
-}
-
-impl Response {
-    fn apply(&self, weight: f32) -> f32 {
-        let Some(last) = self.curve.len().checked_sub(2) else { return weight * self.gain };
-        let position = weight * (last + 1) as f32;
-        let index = (position as usize).min(last);
-        let (from, to) = (self.curve[index], self.curve[index + 1]);
-        (from + (to - from) * (position - index as f32)) * self.gain
-    }
-}
 
 struct Step {
     movement: Movement,

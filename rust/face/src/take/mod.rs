@@ -55,13 +55,6 @@ pub struct Take {
 }
 
 impl Take {
-    pub fn read(bytes: &[u8], options: TakeOptions) -> Result<Self, TakeError> {
-        if bytes.len() > MAX_TAKE_BYTES {
-            return Err(TakeError::TooLarge);
-        }
-        table::read(bytes, options)
-    }
-
     pub fn times(&self) -> &[f64] {
         &self.times
     }

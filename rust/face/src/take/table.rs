@@ -1,7 +1,7 @@
 //! Reading a take's rows, as the app or a spreadsheet saved them.
 
 use super::timecode::{self, Timecode};
-use super::{Column, Take, TakeError, TakeOptions};
+use super::{Column, MAX_TAKE_BYTES, Take, TakeError, TakeOptions};
 use crate::Shape::{JawLeft, JawRight, MouthLeft, MouthRight};
 use crate::{Movement, names};
 use csv::StringRecord;
@@ -22,7 +22,16 @@ struct Header {
     columns: Vec<(usize, Column)>,
 }
 
-pub fn read(bytes: &[u8], options: TakeOptions) -> Result<Take, TakeError> {
+impl Take {
+    pub fn read(bytes: &[u8], options: TakeOptions) -> Result<Self, TakeError> {
+        if bytes.len() > MAX_TAKE_BYTES {
+            return Err(TakeError::TooLarge);
+        }
+        read(bytes, options)
+    }
+}
+
+fn read(bytes: &[u8], options: TakeOptions) -> Result<Take, TakeError> {
     let text = decode(bytes);
     let (header_line, start, delimiter) = find_header(&text).ok_or(TakeError::NoHeader)?;
     let mut rows = Rows::new(&text[start..], delimiter, header_line);

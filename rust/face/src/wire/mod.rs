@@ -3,12 +3,16 @@
 mod facial_mocap;
 pub(crate) mod live_link;
 mod osc;
+mod stream;
 mod vmc;
 mod vrcft;
 mod vtube_studio;
 
+pub use stream::Handshake;
+
 use crate::names::NameCache;
 use crate::{Layer, Reading};
+use stream::Stream;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protocol {
@@ -20,14 +24,6 @@ pub enum Protocol {
     VTubeStudio,
     VrcFaceTracking,
     Babble,
-}
-
-/// A datagram that asks an app to send.
-pub struct Handshake {
-    pub port: u16,
-    pub bytes: Vec<u8>,
-    /// Whether the app stops unless it is asked again and again.
-    pub is_lease: bool,
 }
 
 impl Protocol {
@@ -84,13 +80,6 @@ pub enum Refusal {
     Damaged(Protocol),
     #[error("unknown format: the packets are {}. Set protocol to that, or to Detect", .0.name())]
     NotChosen(Protocol),
-}
-
-/// What a protocol that sends whole frames has said.
-#[derive(Debug, Default)]
-struct Stream {
-    reading: Reading,
-    has_face: bool,
 }
 
 /// Tells the formats apart and keeps what each has said so far.

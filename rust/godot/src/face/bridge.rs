@@ -1,7 +1,7 @@
 //! The exchange with the engine's `XRServer`. On both sides, the last face to take a name has it.
 
+use super::entry::{DEFAULT_PATH, Entry, Origin};
 use super::provider::{Handle, Provider};
-use super::server::{DEFAULT_PATH, Entry, Origin, Server};
 use godot::classes::{XrFaceTracker, XrServer};
 use godot::prelude::*;
 use mien_face::{SHAPE_COUNT, as_weight};
@@ -77,38 +77,36 @@ impl Mirror {
     }
 }
 
-impl Server {
-    /// Makes a provider of the engine's face tracker, unless that is a mirror of ours.
-    pub(super) fn adopt(&mut self, name: &StringName) {
-        let Some(tracker) = engine_face(name) else { return };
+impl Bridge {
+    /// A provider for the engine's face tracker, unless it has one, or is a mirror of ours.
+    pub fn adopt(&self, name: &StringName, entries: &[Entry]) -> Option<Entry> {
+        let tracker = engine_face(name)?;
         let origin = Origin::Engine(tracker.clone());
-        if self.bridge.mirrors.iter().any(|mirror| mirror.tracker == tracker)
-            || self.entries.iter().any(|entry| entry.origin == origin)
+        if self.mirrors.iter().any(|mirror| mirror.tracker == tracker)
+            || entries.iter().any(|entry| entry.origin == origin)
         {
-            return;
+            return None;
         }
         let provider = Handle::new(Provider::new_gd());
         copy(&tracker, &provider);
-        self.put(Entry { path: path_of(&name.into()), provider, origin });
+        Some(Entry { path: path_of(&name.into()), provider, origin })
     }
 
-    /// The engine is about to remove the tracker of this name.
-    pub(super) fn disown(&mut self, name: &StringName) {
-        let Some(tracker) = engine_face(name) else { return };
+    /// The engine is about to remove the tracker of this name. Returns the origin that goes with it.
+    pub fn disown(&mut self, name: &StringName) -> Option<Origin> {
+        let tracker = engine_face(name)?;
         // It removes by name, so a displaced tracker that leaves takes our mirror with it.
-        self.bridge.mirrors.retain(|mirror| mirror.tracker != tracker);
-        let origin = Origin::Engine(tracker);
-        self.remove(|entry| entry.origin == origin);
+        self.mirrors.retain(|mirror| mirror.tracker != tracker);
+        Some(Origin::Engine(tracker))
     }
 
     /// The next step towards one mirror for each provider that is not the engine's.
-    pub(super) fn next_engine_change(&mut self) -> Option<Change> {
-        if self.bridge.is_held {
+    pub fn next_change(&mut self, entries: &[Entry]) -> Option<Change> {
+        if self.is_held {
             return None;
         }
-        let ours =
-            || self.entries.iter().filter(|entry| !matches!(entry.origin, Origin::Engine(_)));
-        let mirrors = &mut self.bridge.mirrors;
+        let ours = || entries.iter().filter(|entry| !matches!(entry.origin, Origin::Engine(_)));
+        let mirrors = &mut self.mirrors;
         let mut index = 0;
         while let Some(mirror) = mirrors.get_mut(index) {
             let Some(entry) = ours().find(|entry| entry.path == mirror.path) else {

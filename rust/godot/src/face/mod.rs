@@ -3,6 +3,7 @@
 
 pub mod animation;
 mod bridge;
+mod entry;
 pub mod feed;
 pub mod mapping;
 pub mod player;

@@ -149,7 +149,7 @@ impl Recorder {
         }
         let path = bridge::path_of(&self.provider);
         let follows = |tracker: &Gd<Tracker>| bridge::path_of(&tracker.bind().provider) == path;
-        let mut scopes = std::iter::successors(self.base().get_parent(), |node| node.get_parent());
+        let mut scopes = crate::host::ancestors(&self.base());
         scopes.find_map(|scope| {
             let below = scope.find_children_ex("*").type_("XRFaceTracker3D").owned(false).done();
             let nodes = std::iter::once(scope).chain(below.iter_shared());

@@ -4,33 +4,18 @@
 //! change is made at once under a short borrow, and announced afterwards with none held.
 
 use super::bridge::{self, Bridge};
+pub use super::entry::DEFAULT_PATH;
+use super::entry::{Entry, Origin};
 use super::provider::{Handle, Provider};
-use godot::classes::{Engine, XrFaceTracker, XrServer};
+use godot::classes::{Engine, XrServer};
 use godot::global::Error;
 use godot::prelude::*;
 use mien_face::Face;
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub const DEFAULT_PATH: &str = "/user/head";
-
 /// Rises with each change of providers, so that a node can follow its path without signals.
 static GENERATION: AtomicU64 = AtomicU64::new(1);
-
-#[derive(Clone, PartialEq)]
-pub enum Origin {
-    Script,
-    /// Made for the receivers and players on its path, and gone with the last of them.
-    Sources,
-    Engine(Gd<XrFaceTracker>),
-}
-
-#[derive(Clone)]
-pub struct Entry {
-    pub path: GString,
-    pub provider: Handle,
-    pub origin: Origin,
-}
 
 /// Keeps every face's [XRFaceTrackingProvider] by its path, such as [code]"/user/head"[/code].
 ///
@@ -151,6 +136,20 @@ impl Server {
     fn find(&self, path: &GString) -> Option<Handle> {
         let path = bridge::path_of(path);
         self.entries.iter().find(|entry| entry.path == path).map(|entry| entry.provider.clone())
+    }
+
+    fn adopt(&mut self, name: &StringName) {
+        self.bridge.adopt(name, &self.entries).into_iter().for_each(|entry| self.put(entry));
+    }
+
+    fn disown(&mut self, name: &StringName) {
+        if let Some(origin) = self.bridge.disown(name) {
+            self.remove(|entry| entry.origin == origin);
+        }
+    }
+
+    fn next_engine_change(&mut self) -> Option<bridge::Change> {
+        self.bridge.next_change(&self.entries)
     }
 
     pub(super) fn put(&mut self, new: Entry) {

@@ -87,7 +87,7 @@ pub fn expressions(node: &Gd<MeshInstance3D>) -> Vec<Expression> {
 /// The godot-vrm addon makes an animation of each expression. They serve for an avatar that it
 /// imported before Mien was installed, or whose mesh it has rebuilt.
 fn from_godot_vrm(node: &Gd<MeshInstance3D>) -> Option<Vec<Expression>> {
-    let mut ancestors = std::iter::successors(node.get_parent(), |above| above.get_parent());
+    let mut ancestors = crate::host::ancestors(node);
     let avatar = ancestors.find(|above| !above.get("vrm_meta").is_nil())?;
     let mut children = avatar.get_children().iter_shared().collect::<Vec<_>>().into_iter();
     let player = children.find_map(|child| child.try_cast::<AnimationPlayer>().ok())?;

@@ -2,6 +2,7 @@
 
 use super::attention::{Groups, Viewpoint};
 use super::body::Body;
+use super::controller::LookAtController;
 use super::state::State;
 use super::subject::{Subject, position_of};
 use crate::host::{ToCore, ToEngine, emit_later, to_affine};
@@ -46,7 +47,7 @@ impl State {
         self.chosen.and_then(place).or_else(|| self.attention.current().and_then(place))
     }
 
-    pub fn modify(&mut self, node: &Gd<SkeletonModifier3D>, delta: f32) {
+    pub fn modify(&mut self, node: &Gd<LookAtController>, delta: f32) {
         self.since_chosen += delta;
         let target = self.target_position();
         self.is_posed = target.is_some() || !self.gaze.is_idle(&self.settings());
@@ -77,7 +78,7 @@ impl State {
 
     fn pose(
         &mut self,
-        node: &Gd<SkeletonModifier3D>,
+        node: &Gd<LookAtController>,
         skeleton: &mut Gd<Skeleton3D>,
         target: Option<Vector3>,
         delta: f32,
@@ -99,7 +100,7 @@ impl State {
     /// The meshes and the tree, to which the engine does not apply the node's influence.
     fn pose_others(
         &mut self,
-        node: &Gd<SkeletonModifier3D>,
+        node: &Gd<LookAtController>,
         skeleton: &Gd<Skeleton3D>,
         delta: f32,
         settings: &Settings,
@@ -168,12 +169,7 @@ impl State {
         (to_world.transform_point3(self.gaze.origin()).to_engine(), direction.to_engine())
     }
 
-    pub fn pay_attention(
-        &mut self,
-        node: &Gd<SkeletonModifier3D>,
-        groups: &mut Groups,
-        delta: f32,
-    ) {
+    pub fn pay_attention(&mut self, node: &Gd<LookAtController>, groups: &mut Groups, delta: f32) {
         if !self.attention.is_due(delta) {
             return;
         }
@@ -203,7 +199,7 @@ impl State {
 
     fn announce(
         &mut self,
-        node: &Gd<SkeletonModifier3D>,
+        node: &Gd<LookAtController>,
         events: Events,
         to_world: &Affine3A,
         target: Option<Vector3>,

@@ -1,7 +1,7 @@
 //! The engine's calls into `LookAtController`.
 
 use super::controller::LookAtController;
-use super::schedule::CONTROLLERS;
+use super::schedule::{self, CONTROLLERS};
 use crate::host::{bone_names, suggest};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, ISkeletonModifier3D};
@@ -15,8 +15,7 @@ impl ISkeletonModifier3D for LookAtController {
     #[func(gd_self)]
     fn process_modification_with_delta(this: Gd<Self>, delta: f64) {
         let state = CONTROLLERS.with(|all| all.state_of(&this, || this.bind().shared.clone()));
-        let mut state = state.current(&this);
-        state.modify(&this.upcast(), delta as f32);
+        state.current(&this).modify(&this, delta as f32);
     }
 
     fn on_notification(&mut self, what: Node3DNotification) {
@@ -26,7 +25,7 @@ impl ISkeletonModifier3D for LookAtController {
             {
                 self.state().body = None;
                 self.reseed();
-                CONTROLLERS.with(|all| all.join(self.to_gd(), &self.shared));
+                schedule::join(self.to_gd(), &self.shared);
             }
             Node3DNotification::EXIT_TREE => {
                 let mut state = self.state();

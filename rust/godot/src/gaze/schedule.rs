@@ -7,13 +7,17 @@ use crate::host::ticker::{AFTER_ANIMATION, Schedule};
 use crate::host::{NodeState, Roster};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::MutexGuard;
+
+const IDLE_PASSES: u8 = 5;
 
 static SCHEDULE: Schedule = Schedule { priority: AFTER_ANIMATION, tick, frame, shut_down };
 
 thread_local! {
     pub static CONTROLLERS: Roster<LookAtController, State> = Roster::new(&SCHEDULE);
+    /// The ticks and the frames that are still to be skipped.
+    static RESTS: [Cell<u8>; 2] = const { [Cell::new(0), Cell::new(0)] };
     static GROUPS: RefCell<Groups> = RefCell::default();
 }
 
@@ -31,37 +35,59 @@ impl NodeState<State> {
     }
 }
 
+pub fn join(node: Gd<LookAtController>, state: &NodeState<State>) {
+    CONTROLLERS.with(|controllers| controllers.join(node, state));
+    RESTS.with(|rests| rests.iter().for_each(|rest| rest.set(0)));
+}
+
 fn shut_down() {
     CONTROLLERS.with(|controllers| controllers.clear(|_| ()));
     GROUPS.take();
 }
 
+/// `visit` tells whether a node had work. After a pass in which none had, some passes are skipped.
+fn visit_all(
+    rest: &Cell<u8>,
+    mut visit: impl FnMut(&Gd<LookAtController>, &NodeState<State>) -> bool,
+) {
+    if rest.replace(rest.get().saturating_sub(1)) > 0 {
+        return;
+    }
+    let mut has_work = false;
+    CONTROLLERS.with(|controllers| {
+        controllers.for_each(|node, state| has_work |= visit(node, state));
+        controllers.prune(|_| ());
+    });
+    rest.set(if has_work { 0 } else { IDLE_PASSES });
+}
+
 fn tick(delta: f32) {
     GROUPS.with_borrow_mut(|groups| {
         groups.begin_tick();
-        let visit = |node: &Gd<LookAtController>, state: &NodeState<State>| {
+        let pay_attention = |node: &Gd<LookAtController>, state: &NodeState<State>| {
             let mut state = state.current(node);
             if state.attention.is_on && node.can_process() && !is_editor_hint() {
-                state.pay_attention(&node.clone().upcast(), groups, delta);
+                state.pay_attention(node, groups, delta);
             }
+            state.attention.is_on
         };
-        CONTROLLERS.with(|controllers| controllers.for_each(visit));
+        RESTS.with(|[rest, _]| visit_all(rest, pay_attention));
     });
 }
 
 fn frame(_delta: f32) {
     let is_editor = is_editor_hint();
-    let visit = |node: &Gd<LookAtController>, state: &NodeState<State>| {
+    let keep_current = |node: &Gd<LookAtController>, state: &NodeState<State>| {
         if is_editor {
-            return node.clone().bind_mut().keep_editor_current();
+            node.clone().bind_mut().keep_editor_current();
+            return true;
         }
         let mut state = state.lock();
         if state.holds_others() && !node.is_active() {
             state.release();
         }
+        // These may be taken hold of in any frame.
+        state.shapes.are_found() || state.tuning.is_blend_space
     };
-    CONTROLLERS.with(|controllers| {
-        controllers.prune(|_| ());
-        controllers.for_each(visit);
-    });
+    RESTS.with(|[_, rest]| visit_all(rest, keep_current));
 }

@@ -14,14 +14,28 @@ pub struct Roster<N: GodotClass, T> {
     members: RefCell<Vec<(Gd<N>, NodeState<T>)>>,
     /// The states that this thread has met.
     known: RefCell<HashMap<InstanceId, Weak<Shared<T>>>>,
+    has_leavers: Cell<bool>,
     /// How many times a node has joined.
     pub joins: Cell<i64>,
 }
 
+/// The members during a visit. They go home even after a panic, before any that joined meanwhile.
+struct Lent<'a, M> {
+    members: Vec<M>,
+    home: &'a RefCell<Vec<M>>,
+}
+
+impl<M> Drop for Lent<'_, M> {
+    fn drop(&mut self) {
+        self.members.append(&mut self.home.borrow_mut());
+        self.home.replace(std::mem::take(&mut self.members));
+    }
+}
+
 impl<N: Inherits<Node>, T> Roster<N, T> {
     pub fn new(schedule: &'static Schedule) -> Self {
-        let (members, known, joins) = Default::default();
-        Self { schedule, members, known, joins }
+        let (members, known, has_leavers, joins) = Default::default();
+        Self { schedule, members, known, has_leavers, joins }
     }
 
     /// For a node that enters the tree. It calls [`NodeState::leave`] when it exits.
@@ -37,19 +51,20 @@ impl<N: Inherits<Node>, T> Roster<N, T> {
     /// Visits the nodes that are in the tree. Users' code may add and free nodes meanwhile.
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(&Gd<N>, &NodeState<T>)) {
-        for index in 0.. {
-            let members = self.members.borrow();
-            let Some((node, state)) = members.get(index) else { return };
-            if state.is_in_tree() {
-                let (node, state) = (node.clone(), state.clone());
-                drop(members);
-                visit(&node, &state);
+        let lent = Lent { members: self.members.take(), home: &self.members };
+        for (node, state) in &lent.members {
+            match state.is_in_tree() {
+                true => visit(node, state),
+                false => self.has_leavers.set(true),
             }
         }
     }
 
-    /// Drops the nodes that have left the tree, each after `release`.
+    /// Drops the nodes that the last visit found to have left the tree, each after `release`.
     pub fn prune(&self, mut release: impl FnMut(&NodeState<T>)) {
+        if !self.has_leavers.take() {
+            return;
+        }
         self.members.borrow_mut().retain(|(_, state)| {
             let stays = state.is_in_tree();
             if !stays {
@@ -63,6 +78,7 @@ impl<N: Inherits<Node>, T> Roster<N, T> {
     /// Drops every node, each after `release`.
     pub fn clear(&self, release: impl FnMut(&NodeState<T>)) {
         self.for_each(|_, state| state.leave());
+        self.has_leavers.set(true);
         self.prune(release);
     }
 

@@ -21,7 +21,7 @@ pub fn model_root(skeleton: &Gd<Skeleton3D>) -> Option<Gd<Node>> {
         let is_held = node.get_parent().is_some_and(|parent| parent.is_class("Node3D"));
         is_held && node.clone().try_cast().is_ok_and(tips_over)
     };
-    let above = || std::iter::successors(skeleton.get_parent(), |node| node.get_parent());
+    let above = || crate::host::ancestors(skeleton);
     let marked = above().take_while(|node| node.is_class("Node3D")).find(is_root);
     marked.or_else(|| above().find(|node| !is_armature(node)))
 }

@@ -1,7 +1,6 @@
 //! Why a bake was refused. Each message names the cause and the cure.
 
-use super::MAX_CLIP_POSES;
-use crate::data::MAX_ROWS;
+use crate::data::{MAX_CLIP_POSES, MAX_ROWS};
 use crate::features::{MAX_COLUMNS, MAX_SAMPLE_TIME};
 use crate::store::MAX_BYTES;
 use crate::tags::MAX_USER_TAGS;

@@ -2,12 +2,10 @@
 
 use super::error::BakeError;
 use super::input::BakeInput;
-use crate::data::MAX_ROWS;
+use crate::data::{MAX_CLIP_POSES, MAX_ROWS};
 use crate::source::{BoneTrack, Keys, SourceClip};
 use crate::store::MAX_BYTES;
 
-/// A clip's frames times the rig's bones. A clip is baked whole, at 100 to 150 bytes for each.
-pub const MAX_CLIP_POSES: usize = 50_000_000;
 /// A frame's root velocity, contacts and tags.
 const FRAME_BYTES: usize = 26;
 

@@ -29,6 +29,5 @@ mod treadmill;
 pub use draft::{CustomFrame, Draft};
 pub use error::BakeError;
 pub use input::{BakeInput, BakeOptions, SAMPLE_RATES};
-pub use limits::MAX_CLIP_POSES;
 pub use progress::{Progress, in_parallel};
 pub use survey::RigOverrides;

@@ -1,6 +1,9 @@
 //! Why a file is refused.
 
-use super::{MAX_BYTES, MAX_DEPTH, MAX_JOINTS};
+pub const MAX_BYTES: usize = 512 << 20;
+/// End Sites count.
+pub const MAX_JOINTS: usize = 4096;
+pub const MAX_DEPTH: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("line {line}: {fault}")]

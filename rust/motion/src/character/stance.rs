@@ -10,6 +10,8 @@ use mien_pose::ik::arc;
 /// The height of a model's up, at a tilt of 60 degrees. A model that is first seen further over than
 /// this was made with other axes, and is stood up.
 const OTHER_AXES: f32 = 0.5;
+/// The same at a tilt too slight to change the way that it faces.
+const UPRIGHT: f32 = 0.999_999;
 
 /// How a rig stands in the space of its skeleton.
 #[derive(Clone, Copy)]
@@ -72,14 +74,14 @@ impl Mount {
         if !(determinant.is_normal() && unit > 1e-9 && (origin + to_feet).is_finite()) {
             return None;
         }
-        let (inverse, yaw) =
-            (basis.inverse(), yaw_of(arc(seen.y_axis / unit, Vec3::Y) * seen.z_axis));
+        let (inverse, up) = (basis.inverse(), seen.y_axis / unit);
+        let yaw = yaw_of(if up.y < UPRIGHT { arc(up, Vec3::Y) * seen.z_axis } else { seen.z_axis });
         Some(Stance {
             feet: origin + to_feet,
             unit,
             yaw,
             reference_frame: None,
-            distortion: Distortion::new(seen * Mat3::from_rotation_y(-yaw) / unit),
+            distortion: Distortion::new(seen / unit, yaw),
             rest: Transform { translation: inverse * to_feet, ..self.rest },
             to_skeleton: inverse * unit,
             handedness: determinant.signum(),

@@ -18,11 +18,12 @@ pub use table::{Group, RawGroup, Table};
 pub use trial::{Fault, Figures, GaitTrial, Trial, Verdict};
 
 use crate::digest::Digest;
-use crate::store::FormatError;
 
 /// Goes up when the same input gives a better bake. An earlier one's is not stale.
 pub const BAKER: u32 = 2;
 pub const MAX_ROWS: usize = 4_000_000;
+/// A clip's frames times the rig's bones. A clip is baked whole, at 100 to 150 bytes for each.
+pub const MAX_CLIP_POSES: usize = 50_000_000;
 
 pub struct Database {
     pub rig: Rig,
@@ -42,10 +43,6 @@ pub struct Database {
 }
 
 impl Database {
-    pub fn validate(&self) -> Result<(), FormatError> {
-        validate::database(self)
-    }
-
     /// Tells this bake from others, for saved states.
     pub fn identity(&self) -> u32 {
         let Fingerprint { rig, options, features, clips } = &self.fingerprint;

@@ -22,16 +22,18 @@ fn is_sane_transform(t: &Transform) -> bool {
     is_sane_vector(t.translation) && is_sane_vector(t.scale) && t.rotation.is_normalized()
 }
 
-pub fn database(database: &Database) -> Checked {
-    rig(&database.rig)?;
-    let bones = database.rig.skeleton.bone_count();
-    database.clips.iter().try_for_each(|one| clip(one, bones))?;
-    let rows: usize = database.clips.iter().map(Clip::row_count).sum();
-    require((1..=MAX_ROWS).contains(&rows), "the number of frames")?;
-    require(database.tag_names.len() <= crate::tags::MAX_USER_TAGS, "the tags")?;
-    require(database.report.root_bone.is_none_or(|bone| bone < bones), "the root bone")?;
-    require((1e-3..=1.0).contains(&database.pace), "the pace")?;
-    table(&database.table, rows, &database.rig)
+impl Database {
+    pub fn validate(&self) -> Checked {
+        rig(&self.rig)?;
+        let bones = self.rig.skeleton.bone_count();
+        self.clips.iter().try_for_each(|one| clip(one, bones))?;
+        let rows: usize = self.clips.iter().map(Clip::row_count).sum();
+        require((1..=MAX_ROWS).contains(&rows), "the number of frames")?;
+        require(self.tag_names.len() <= crate::tags::MAX_USER_TAGS, "the tags")?;
+        require(self.report.root_bone.is_none_or(|bone| bone < bones), "the root bone")?;
+        require((1e-3..=1.0).contains(&self.pace), "the pace")?;
+        table(&self.table, rows, &self.rig)
+    }
 }
 
 fn rig(rig: &Rig) -> Checked {

@@ -16,10 +16,14 @@ const LEAST_UPRIGHT: f32 = 0.7;
 pub struct Distortion(Mat3);
 
 impl Distortion {
-    /// None when it changes nothing, or when it mirrors the model.
-    pub fn new(matrix: Mat3) -> Option<Self> {
-        let is_real = !matrix.abs_diff_eq(Mat3::IDENTITY, NEGLIGIBLE) && matrix.determinant() > 0.0;
-        is_real.then_some(Self(matrix))
+    /// `axes` are the model's as they are seen, when it faces `yaw`. None when they are upright and even,
+    /// or mirrored.
+    #[inline]
+    pub fn new(axes: Mat3, yaw: f32) -> Option<Self> {
+        let ahead = flatten(axes.z_axis).normalize_or(Vec3::Z);
+        let even = Mat3::from_cols(Vec3::Y.cross(ahead), Vec3::Y, ahead);
+        let is_real = !axes.abs_diff_eq(even, NEGLIGIBLE) && axes.determinant() > 0.0;
+        is_real.then(|| Self(axes * Mat3::from_rotation_y(-yaw)))
     }
 
     pub fn apply(&self, offset: Vec3) -> Vec3 {

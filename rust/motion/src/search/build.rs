@@ -1,7 +1,7 @@
 //! Sorting rows into the tree.
 
 use super::axes::{Axes, GridPoint, MAX_AXES};
-use super::{Index, Kernel, LANES, Label, Matrix, Node, Pairs, TagSummary};
+use super::{Index, LANES, Label, Matrix, Node, Pairs, TagSummary};
 use rayon::prelude::*;
 use std::collections::HashMap;
 
@@ -54,7 +54,6 @@ impl Index {
             leaf_tails: Vec::new(),
             members: Vec::new(),
             labels: Vec::new(),
-            kernel: Kernel::best(),
         };
         index.add_leaves(&entries, labels);
         index.reserve_nodes(1);

@@ -5,6 +5,7 @@
 //! all 16. The tree only rules rows out, with a margin for the rounding. Every row that it cannot
 //! rule out is measured in the matrix itself, so the answer is a plain scan's, bit for bit.
 
+mod arithmetic;
 mod axes;
 mod build;
 mod kernels;
@@ -116,21 +117,11 @@ pub struct Index {
     /// For each place in each leaf, the row and its entry in `labels`.
     members: Vec<(u32, u32)>,
     labels: Vec<Label>,
-    kernel: Kernel,
 }
 
 impl Index {
     pub fn matrix(&self) -> &Matrix {
         &self.matrix
-    }
-
-    /// The allowed row of least cost; the first of them in a tie.
-    pub fn search(&self, request: &Request) -> Option<Hit> {
-        self.search_with(self.kernel, request)
-    }
-
-    pub fn search_with(&self, kernel: Kernel, request: &Request) -> Option<Hit> {
-        kernel.search(self, request)
     }
 
     /// Whether any row passes the filter.

@@ -3,8 +3,8 @@
 //! The upper levels are walked nearest child first. The twigs that this reaches, and their leaves,
 //! are worked through in batches with few branches, so that their trips to memory overlap.
 
+use super::arithmetic::{Arithmetic, Sums};
 use super::axes::Probe;
-use super::kernels::{Arithmetic, Sums};
 use super::{Hit, Index, LANES, Node, Request};
 
 /// Enough for 16^8 rows.

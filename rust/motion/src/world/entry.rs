@@ -5,7 +5,7 @@
 
 use super::budget::Ticket;
 use super::detail::{Detail, View};
-use crate::character::{Character, Clock, Contact, Events, Input, Stance, Step};
+use crate::character::{Character, Clock, Contact, Drive, Events, Input, Stance, StateError, Step};
 use crate::pipeline::Level;
 use glam::Vec3;
 use std::cell::Cell;
@@ -58,6 +58,8 @@ pub struct Entry {
     ticket: Ticket,
     request: Option<StepRequest>,
     events: Option<Events>,
+    /// As of the last step. It spares the host a read of the feet, which another core has written.
+    may_want_ground: bool,
     /// The message of a panic in a step, until the host has taken it. The pose is then held.
     fault: Option<String>,
     is_halted: bool,
@@ -80,7 +82,16 @@ impl DerefMut for Entry {
 impl Entry {
     pub(super) fn new(character: Character, index: usize) -> Self {
         let (ticket, request, events, fault, is_halted) = Default::default();
-        Self { character, detail: Detail::new(index), ticket, request, events, fault, is_halted }
+        Self {
+            character,
+            may_want_ground: true,
+            detail: Detail::new(index),
+            ticket,
+            request,
+            events,
+            fault,
+            is_halted,
+        }
     }
 
     /// What the last step did, once. Take it before the next is requested.
@@ -96,7 +107,7 @@ impl Entry {
 
     /// While this is false, a tick would do nothing, and the host need not read the body for it.
     pub fn wants_tick(&self) -> bool {
-        self.plans_in_ticks() || self.looks_at_ground()
+        self.plans_in_ticks() || self.may_want_ground && self.has_feet()
     }
 
     /// Whether its body stands still between physics ticks, so that it may be stepped in one.
@@ -104,8 +115,15 @@ impl Entry {
         self.body.is_on_ticks()
     }
 
-    fn looks_at_ground(&self) -> bool {
-        self.settings.lock_feet && self.detail.has_feet() && self.wants_ground()
+    /// As [`Character::restore`], and drops the events of the step that was undone.
+    pub fn restore(&mut self, bytes: &[u8]) -> Result<Option<Drive>, StateError> {
+        let drive = self.character.restore(bytes)?;
+        (self.events, self.may_want_ground) = (None, true);
+        Ok(drive)
+    }
+
+    fn has_feet(&self) -> bool {
+        self.settings.lock_feet && self.detail.has_feet()
     }
 
     fn input(&self) -> Input {
@@ -127,7 +145,7 @@ impl Entry {
         self.watch_body(&stance, contact, delta);
         let input = self.plans_in_ticks().then(|| self.input());
         let search = input.filter(|input| self.may_search(input, delta, permit));
-        let looks_at_ground = self.looks_at_ground();
+        let looks_at_ground = self.has_feet() && self.wants_ground();
         (looks_at_ground || search.is_some()).then_some(Casts { stance, search, looks_at_ground })
     }
 
@@ -172,7 +190,7 @@ impl Entry {
         let result = catch_unwind(AssertUnwindSafe(|| self.character.step(input, step, *plans)));
         IS_STEPPING.set(false);
         match result {
-            Ok(events) => self.events = Some(events),
+            Ok(events) => (self.events, self.may_want_ground) = (Some(events), self.wants_ground()),
             Err(panic) => {
                 let text = panic.downcast_ref::<&str>().map(ToString::to_string);
                 let message = text.or_else(|| panic.downcast_ref().cloned()).unwrap_or_default();

@@ -13,7 +13,9 @@ pub struct Handle {
     generation: u64,
 }
 
+/// Aligned, so that no two locks share a cache line: neighbours are locked by different threads.
 #[derive(Default)]
+#[repr(align(32))]
 struct Slot {
     generation: u64,
     entry: Option<Box<Entry>>,

@@ -2,7 +2,6 @@
 
 use super::figure::Figure;
 use super::leg::{Build, Leg, Point};
-use super::loose_feet;
 use crate::Transform;
 use crate::statistics::{cheapest, mean_vector, percentile, smallest};
 use glam::Vec3;
@@ -75,26 +74,6 @@ impl<'a> Limbs<'a> {
 
     pub fn height(&self, pose: &[Transform], bone: usize) -> f32 {
         pose[bone].translation.dot(self.up)
-    }
-
-    /// One for each tip of the body that has a twin, each with its loose foot.
-    pub fn all(&self) -> Vec<Limb<'a>> {
-        let figure = self.figure;
-        let is_tip = |&bone: &usize| {
-            let mut children = figure.skeleton.children(bone).iter();
-            figure.is_paired(bone) && !children.any(|&child| figure.is_paired(child))
-        };
-        let tips = (0..self.lows.len()).filter(is_tip).map(|tip| self.ending_at(tip));
-        let mut limbs: Vec<Limb> = tips.filter(|limb| figure.carries_body(limb.bones[0])).collect();
-        loose_feet::attach(self, &mut limbs);
-        // A lone foot may hang on a bone that moves no mesh, and is no thigh.
-        for limb in limbs.iter_mut().filter(|limb| limb.loose_foot.is_none()) {
-            let vertices: Vec<usize> = limb.bones.iter().map(|&b| figure.vertex_count(b)).collect();
-            if matches!(vertices[..], [0, foot] if foot > 0) {
-                limb.bones.remove(0);
-            }
-        }
-        limbs
     }
 
     pub fn ending_at(&self, tip: usize) -> Limb<'a> {

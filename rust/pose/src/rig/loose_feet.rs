@@ -21,8 +21,30 @@ const STRAY_COST: f32 = 10.0;
 /// Of several controls in one place, the foot is the one that moves a mesh.
 const BODY_DISCOUNT: f32 = 0.25;
 
+impl<'a> Limbs<'a> {
+    /// One for each tip of the body that has a twin, each with its loose foot.
+    pub fn all(&self) -> Vec<Limb<'a>> {
+        let figure = self.figure;
+        let is_tip = |&bone: &usize| {
+            let mut children = figure.skeleton.children(bone).iter();
+            figure.is_paired(bone) && !children.any(|&child| figure.is_paired(child))
+        };
+        let tips = (0..figure.rest.len()).filter(is_tip).map(|tip| self.ending_at(tip));
+        let mut limbs: Vec<Limb> = tips.filter(|limb| figure.carries_body(limb.bones[0])).collect();
+        attach(self, &mut limbs);
+        // A lone foot may hang on a bone that moves no mesh, and is no thigh.
+        for limb in limbs.iter_mut().filter(|limb| limb.loose_foot.is_none()) {
+            let vertices: Vec<usize> = limb.bones.iter().map(|&b| figure.vertex_count(b)).collect();
+            if matches!(vertices[..], [0, foot] if foot > 0) {
+                limb.bones.remove(0);
+            }
+        }
+        limbs
+    }
+}
+
 /// Gives each limb the bone that fits it best as a foot, if any does.
-pub fn attach(limbs: &Limbs, all: &mut [Limb]) {
+fn attach(limbs: &Limbs, all: &mut [Limb]) {
     let figure = limbs.figure;
     let floor = limbs.low(all.iter().flat_map(|limb| limb.bones.iter().copied()));
     let mut best = vec![f32::MAX; all.len()];

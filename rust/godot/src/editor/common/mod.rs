@@ -1,5 +1,6 @@
 //! What the features' editor tools share.
 
 pub mod canvas;
+pub mod naming;
 pub mod ui;
 pub mod undo;

@@ -3,10 +3,11 @@
 use super::edits::library_edit;
 use super::setup::{fit_speeds, model_file};
 use super::subject::{Subject, scene_root};
+use crate::editor::common::naming::free_path;
 use crate::motion::library::MMLibrary;
 use crate::motion::library::baking::BakeContext;
 use godot::classes::resource_saver::SaverFlags;
-use godot::classes::{EditorInterface, FileAccess, ResourceSaver};
+use godot::classes::{EditorInterface, ResourceSaver};
 use godot::prelude::*;
 use mien_motion::library::Library;
 
@@ -27,12 +28,6 @@ pub fn destination(library: &Gd<MMLibrary>, subject: Subject) -> Result<GString,
     let beside =
         Some(scene).filter(|scene| !scene.is_empty()).or(model).unwrap_or("res://character".into());
     Ok(free_path(&format!("{}_motion", beside.get_basename()), "res"))
-}
-
-pub fn free_path(stem: &str, extension: &str) -> GString {
-    let numbered = (2..).map(|number| format!("{stem}_{number}.{extension}"));
-    let mut paths = std::iter::once(format!("{stem}.{extension}")).chain(numbered);
-    GString::from(&paths.find(|path| !FileAccess::file_exists(path)).unwrap_or_default())
 }
 
 pub fn keep_bake(

@@ -1,9 +1,9 @@
 //! Making an imported model into a playable character.
 
 use super::height::{PERSON, height_above};
-use super::saving::free_path;
 use super::stage::add_stage;
 use super::subject::{Subject, ancestors, scene_root};
+use crate::editor::common::naming::{free_path, named};
 use crate::editor::common::undo::Edit;
 use crate::host::descendants;
 use crate::motion::character::MMCharacter;
@@ -15,7 +15,6 @@ use godot::classes::{
     AnimationMixer, CapsuleShape3D, CharacterBody3D, CollisionShape3D, EditorInterface,
     ResourceSaver, Skeleton3D,
 };
-use godot::obj::NewAlloc;
 use godot::prelude::*;
 use mien_motion::inspect::Coverage;
 use mien_motion::library::Library;
@@ -24,12 +23,6 @@ use mien_motion::library::Library;
 pub fn model_file(skeleton: &Gd<Skeleton3D>) -> Option<GString> {
     let owner = skeleton.get_owner().filter(|owner| Some(owner) != scene_root().as_ref())?;
     Some(owner.get_scene_file_path()).filter(|path| !path.is_empty())
-}
-
-pub fn named<T: NewAlloc + Inherits<Node>>(name: &str) -> Gd<T> {
-    let node = T::new_alloc();
-    node.clone().upcast::<Node>().set_name(name);
-    node
 }
 
 fn body_above(skeleton: &Gd<Skeleton3D>) -> Option<Gd<CharacterBody3D>> {

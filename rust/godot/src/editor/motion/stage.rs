@@ -1,7 +1,7 @@
 //! A floor, light and a camera, so that a new character can be played at once.
 
-use super::setup::named;
 use crate::editor::common::canvas::texture;
+use crate::editor::common::naming::named;
 use crate::editor::common::undo::Edit;
 use crate::host::descendants;
 use godot::classes::base_material_3d::{Flags, TextureFilter, TextureParam};

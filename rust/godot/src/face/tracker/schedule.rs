@@ -52,8 +52,8 @@ impl INode3D for Tracker {
 fn step_all(delta: f32) {
     let frame = Frame { delta, is_in_editor: is_editor_hint(), are_sources_live: feed::may_run() };
     TRACKERS.with(|trackers| {
-        trackers.prune(|_| ());
         trackers.for_each(|tracker, state| step(tracker, state, &frame));
+        trackers.prune(|_| ());
     });
 }
 

@@ -177,7 +177,6 @@ impl MMQuery {
         let restored = self.ask(|character, scene| {
             let channels = character.channels().clone();
             let result = character.restore(bytes.as_slice()).map(|drive| {
-                character.take_events();
                 if let Some((driven, drive)) = scene.body.driven.as_mut().zip(drive) {
                     driven.0.bind_mut().restore(drive);
                 }

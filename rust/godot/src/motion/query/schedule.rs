@@ -80,7 +80,6 @@ fn step_frame(delta: f32) {
     let undrawn = || 1.0 - engine.get_physics_interpolation_fraction() as f32;
     let clock = Clock { delta, undrawn: tree.is_physics_interpolation_enabled().then(undrawn) };
     CAMERAS.with_borrow_mut(|cameras| cameras.find(&tree));
-    QUERIES.with(|queries| queries.prune(|state| state.lock().release()));
     let (mut frame, last_tick) = (WORLD.begin_frame(clock), Some(engine.get_physics_frames()));
     CAMERAS.with_borrow(|cameras| {
         let visit = |query: &Gd<MMQuery>, state: &NodeState<Ties>| {
@@ -96,6 +95,7 @@ fn step_frame(delta: f32) {
         };
         QUERIES.with(|queries| queries.for_each(visit));
     });
+    QUERIES.with(|queries| queries.prune(|state| state.lock().release()));
 }
 
 /// For a skeleton that runs its modifiers on ticks. A body that moves on them too is stepped at once.

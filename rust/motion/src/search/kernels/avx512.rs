@@ -4,7 +4,8 @@
 //! the transmuted types are plain integers of the same size.
 #![allow(unsafe_code, reason = "SIMD intrinsics")]
 
-use super::{Arithmetic, Hit, Index, Pairs, Request, Sums};
+use crate::search::arithmetic::{Arithmetic, Sums};
+use crate::search::{Hit, Index, Pairs, Request};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 

@@ -4,7 +4,8 @@
 //! the transmuted types are plain integers of the same size.
 #![allow(unsafe_code, reason = "SIMD intrinsics")]
 
-use super::{Arithmetic, Pairs, Sums};
+use crate::search::Pairs;
+use crate::search::arithmetic::{Arithmetic, Sums};
 use std::arch::aarch64::*;
 use std::mem::transmute;
 

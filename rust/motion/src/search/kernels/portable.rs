@@ -1,6 +1,7 @@
 //! The kernel for any processor.
 
-use super::{Arithmetic, Pairs, Sums};
+use crate::search::Pairs;
+use crate::search::arithmetic::{Arithmetic, Sums};
 
 #[derive(Clone, Copy)]
 pub struct Portable;

@@ -1,7 +1,7 @@
 //! The table of clips.
 
 use super::sources::Sources;
-use super::tabs::Tab;
+use super::tab::Tab;
 use super::timeline::{Timeline, parse_tags};
 use crate::editor::common::ui::{self, Inbox};
 use crate::editor::motion::edits::edit_clips;

@@ -1,6 +1,6 @@
 //! Features, their weights and their presets.
 
-use super::tabs::Tab;
+use super::tab::Tab;
 use crate::editor::common::ui::{self, Inbox};
 use crate::editor::common::undo::Edit;
 use crate::editor::motion::edits::edit_on;

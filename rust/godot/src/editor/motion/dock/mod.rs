@@ -9,6 +9,7 @@ mod preview;
 mod report;
 mod rig;
 mod sources;
+mod tab;
 mod tabs;
 mod timeline;
 mod welcome;

@@ -1,7 +1,7 @@
 //! Scrubbing through the baked frames.
 
 use super::matrix::Pictures;
-use super::tabs::Tab;
+use super::tab::Tab;
 use crate::editor::common::canvas::{Canvas, Pointer};
 use crate::editor::common::ui::{self, Inbox};
 use crate::editor::motion::workspace::Workspace;

@@ -1,6 +1,6 @@
 //! The bake report in words, beside the plots of what the clips cover.
 
-use super::tabs::Tab;
+use super::tab::Tab;
 use super::{coverage, rig};
 use crate::editor::common::canvas::Canvas;
 use crate::editor::common::ui;

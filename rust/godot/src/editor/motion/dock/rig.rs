@@ -1,6 +1,6 @@
 //! What was recognised of the rig, the overrides for each finding, and the bake's settings.
 
-use super::tabs::Tab;
+use super::tab::Tab;
 use crate::editor::common::ui::{self, Inbox};
 use crate::editor::motion::edits::edit_on;
 use crate::editor::motion::workspace::Workspace;

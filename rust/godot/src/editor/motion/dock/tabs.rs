@@ -1,18 +1,12 @@
 //! The dock's tabs. Only the one in view is kept current.
 
+use super::tab::Tab;
 use super::{clips::Clips, features::Features, preview::Preview, report::ReportTab, rig::RigTab};
 use crate::editor::common::ui;
 use crate::editor::motion::workspace::Workspace;
 use godot::classes::{TabContainer, VBoxContainer};
 use godot::prelude::*;
 use mien_motion::library::Cursor;
-
-pub trait Tab {
-    /// Shows the library as it is now.
-    fn show(&mut self, workspace: &Workspace);
-    /// Acts on the user's input, and gives the frame that the character should take.
-    fn update(&mut self, workspace: &Workspace) -> Option<Cursor>;
-}
 
 pub struct Tabs {
     container: Gd<TabContainer>,
