@@ -13,6 +13,7 @@ pub mod names;
 pub mod performer;
 pub mod puppet;
 pub mod take;
+pub mod tracks;
 pub mod vrm;
 pub mod wire;
 

@@ -4,6 +4,7 @@
 
 pub mod angles;
 pub mod attention;
+pub mod head_poses;
 pub mod pose_space;
 pub mod shapes;
 pub mod sights;
@@ -12,15 +13,17 @@ pub mod steering;
 mod chain;
 mod cues;
 mod eyes;
+mod findings;
 mod gaze;
 mod habits;
+mod outline;
 mod rig;
 mod settings;
 mod turn;
 mod zone;
 
-pub use chain::pose_for;
 pub use cues::Events;
+pub use findings::{Choices, Findings};
 pub use gaze::{Gaze, Input, Lead};
 pub use rig::{Pose, Rig};
 pub use settings::{EyeDrive, Limits, Part, RearZone, Settings};

@@ -5,6 +5,11 @@ use glam::{Quat, Vec3};
 use mien_pose::rig::{Scene, Skin};
 use mien_pose::{Skeleton, Transform};
 
+/// A track travels if it ends this share of its path from its start, and its keys stop short of its
+/// loop's end by less than the second share of their length.
+const STRAIGHT: f32 = 0.7;
+const LONGEST_GAP: f32 = 0.25;
+
 /// A skeleton, with what its scene tells of it.
 #[derive(Clone)]
 pub struct Model {
@@ -136,6 +141,19 @@ impl<T: Copy> Keys<T> {
     fn first_bad_time(&self, is_good: impl Fn(T) -> bool) -> Option<f32> {
         let mut keys = self.times.iter().zip(&self.values);
         keys.find(|&(time, &value)| !time.is_finite() || !is_good(value)).map(|key| *key.0)
+    }
+}
+
+impl Keys<Vec3> {
+    /// The value at a time after a loop's last key. A track that travels keeps going.
+    /// Sliding back to its start would undo the whole cycle.
+    pub fn after_loop(&self, time: f32) -> Vec3 {
+        let (start, end, last) =
+            (self.values[0], self.values[self.values.len() - 1], self.times[self.times.len() - 1]);
+        let path: f32 = self.values.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+        let travels = start.distance(end) > STRAIGHT * path
+            && time - last < LONGEST_GAP * (last - self.times[0]);
+        if travels { end + (end - start) * (time - last) / (last - self.times[0]) } else { start }
     }
 }
 

@@ -12,6 +12,17 @@ const PREFIXED_STEMS: [&str; 18] = [
     "shoulder", "humerus", "radius", "wrist", "hand", "finger", "thumb",
 ];
 
+/// As "+X" or "-Z" along an axis, and otherwise in numbers.
+pub fn direction_name(direction: glam::Vec3) -> String {
+    let axis = direction.abs().max_position();
+    match direction[axis].abs() > 0.999 {
+        true => {
+            format!("{}{}", if direction[axis] > 0.0 { '+' } else { '-' }, ['X', 'Y', 'Z'][axis])
+        }
+        false => format!("({:.2}, {:.2}, {:.2})", direction.x, direction.y, direction.z),
+    }
+}
+
 /// Lower-case words, split at separators, digits and capitals, without a `namespace:`.
 pub fn words(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.rsplit(':').next().unwrap_or(name).chars().collect();

@@ -1,6 +1,6 @@
 //! A bone's placement.
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use std::ops::Mul;
 
 /// Scale, then rotation, then translation. Composing two never shears.
@@ -60,6 +60,21 @@ impl Transform {
         // Flipping two axes is half a turn about the third.
         let half_turn = Quat::from_vec4(turn.max(Vec3::ZERO).extend(0.0));
         Self { rotation: self.rotation * half_turn, scale: self.scale * turn, ..self }
+    }
+
+    /// A pose's parts from its matrix, when it has the scale expected of it.
+    pub fn split(matrix: Affine3A, scale: Vec3) -> Option<Self> {
+        let turn = matrix.matrix3.mul_diagonal_scale(scale.recip());
+        let lengths = Vec3::new(
+            turn.x_axis.length_squared(),
+            turn.y_axis.length_squared(),
+            turn.z_axis.length_squared(),
+        );
+        (lengths.abs_diff_eq(Vec3::ONE, 1e-5) && turn.determinant() > 0.0).then(|| Self {
+            translation: matrix.translation.into(),
+            rotation: Quat::from_mat3a(&turn),
+            scale,
+        })
     }
 
     pub fn is_finite(&self) -> bool {

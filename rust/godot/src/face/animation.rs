@@ -1,41 +1,17 @@
 //! Baking faces into an ordinary Animation, as a tracker would have shown them.
 
-use super::tracker::{Tracker, without_gaze_if};
+use super::tracker::Tracker;
 use crate::host::{ToCore, ToEngine};
 use glam::Quat;
 use godot::classes::Animation;
 use godot::classes::animation::TrackType;
 use godot::prelude::*;
-use mien_face::performer::Performer;
-use mien_face::take::Take;
-use mien_face::{Face, Reading, Shape, keys};
+use mien_face::tracks::{SHORTEST_STEP, Sample, Tracks, spaced};
+use mien_face::{Face, Shape, keys};
 
 pub const DEFAULT_TOLERANCE: f32 = 0.005;
 /// On each component of a quaternion: about a tenth of a degree.
 const ROTATION_TOLERANCE: f32 = 0.001;
-/// Godot merges keys that are closer than its own small epsilon.
-const SHORTEST_STEP: f64 = 1e-3;
-
-/// A time in seconds, and a face with complete weights.
-pub type Sample = (f64, Face);
-
-pub fn samples_of(take: &Take) -> impl Iterator<Item = Sample> {
-    let mut scratch = Reading::default();
-    take.times().iter().map(move |&time| {
-        let mut face = take.sample(time, &mut scratch).face;
-        face.weights.complete();
-        (time, face)
-    })
-}
-
-fn spaced(samples: impl Iterator<Item = Sample>) -> impl Iterator<Item = Sample> {
-    let mut last = f64::NEG_INFINITY;
-    samples.filter(move |&(time, _)| {
-        let is_apart = time - last >= SHORTEST_STEP;
-        last = if is_apart { time } else { last };
-        is_apart
-    })
-}
 
 /// Track paths start at `root`, which must be in the tracker's tree.
 pub fn bake(
@@ -48,22 +24,8 @@ pub fn bake(
     let tracker = tracker.bind();
     let state = tracker.state.lock();
     let (meshes, puppet) = (&state.avatar.meshes, &state.bones.puppet);
-    let mut shapes: Vec<_> =
-        meshes.iter().map(|m| vec![Vec::new(); m.program.shapes().len()]).collect();
-    let mut turns = vec![Vec::new(); puppet.bones().count()];
-    let (mut performer, mut times, mut values) = (Performer::default(), Vec::new(), Vec::new());
-    for (time, face) in spaced(samples) {
-        let delta = times.last().map_or(0.0, |last| time - last) as f32;
-        performer.step(Some(&face), state.calibration.as_ref(), &state.settings, delta);
-        times.push(time);
-        let weights = without_gaze_if(state.is_gaze_in_bones_only, performer.weights());
-        for (mesh, tracks) in meshes.iter().zip(&mut shapes) {
-            mesh.program.run(&weights, &mut values);
-            tracks.iter_mut().zip(&values).for_each(|(track, &value)| track.push([value]));
-        }
-        let now = puppet.turns(performer.head(), performer.weights(), state.eye_range);
-        turns.iter_mut().zip(now).for_each(|(track, (_, turn))| track.push(turn));
-    }
+    let programs: Vec<_> = meshes.iter().map(|mesh| &mesh.program).collect();
+    let Tracks { times, shapes, turns } = Tracks::perform(samples, &state.style, &programs, puppet);
     let mut writer = Writer::new(times, tolerance);
     for (mesh, tracks) in meshes.iter().zip(&shapes) {
         let node = root.get_path_to(&mesh.node);

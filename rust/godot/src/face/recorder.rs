@@ -1,6 +1,6 @@
 //! `XRFaceRecorder`: a provider's face as an Animation.
 
-use super::animation::{self, Sample};
+use super::animation;
 use super::server::{DEFAULT_PATH, Link};
 use super::tracker::Tracker;
 use super::{bridge, feed, player};
@@ -9,6 +9,7 @@ use godot::classes::Animation;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use mien_face::take::TakeOptions;
+use mien_face::tracks::Sample;
 
 /// An hour at 60 frames a second, which takes about 135 MB.
 const MAX_SAMPLES: usize = 216_000;
@@ -97,7 +98,7 @@ impl Recorder {
     fn convert_take(&self, path: GString) -> Option<Gd<Animation>> {
         let take = player::read_take(&path, TakeOptions::default());
         let take = take.inspect_err(|(_, fault)| godot_error!("{}: {fault}", self.name())).ok()?;
-        Some(self.bake(animation::samples_of(&take)))
+        Some(self.bake(mien_face::tracks::samples_of(&take)))
     }
 
     #[func]

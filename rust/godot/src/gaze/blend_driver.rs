@@ -108,7 +108,7 @@ impl BlendDriver {
             return Ok(());
         };
         hold.since_pose += delta;
-        let has_head = body.is_some_and(|body| body.bones.is_some());
+        let has_head = body.is_some_and(|body| body.found.bones.is_some());
         if has_head && hold.has_new_pose() {
             hold.steering.observe(lead.head, std::mem::take(&mut hold.since_pose));
         }

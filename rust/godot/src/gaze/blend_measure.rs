@@ -47,8 +47,9 @@ fn turns(
     point: &PosePoint,
     filter: Option<&Gd<AnimationNodeBlend2>>,
 ) -> Option<Vec<Vec3>> {
-    let (skeleton, animation) = (body.skeleton.as_ref()?, point.animation.as_ref()?);
-    let chain: Vec<usize> = body.rig.bones().take(body.rig.neck_and_head().end).collect();
+    let (skeleton, animation) = (body.found.skeleton.as_ref()?, point.animation.as_ref()?);
+    let chain: Vec<usize> =
+        body.found.rig.bones().take(body.found.rig.neck_and_head().end).collect();
     let mut turns = vec![Vec3::ZERO; chain.len()];
     for track in 0..animation.get_track_count() {
         let path = animation.track_get_path(track);
@@ -60,7 +61,7 @@ fn turns(
             && let Some(link) = chain.iter().position(|&bone| skeleton.name(bone) == name)
         {
             let rotation = animation.rotation_track_interpolate(track, 0.0).to_core();
-            turns[link] = body.rig.turn_from_rest(skeleton, chain[link], rotation);
+            turns[link] = body.found.rig.turn_from_rest(skeleton, chain[link], rotation);
         }
     }
     Some(turns)

@@ -2,35 +2,13 @@
 
 use super::body::Body;
 use crate::host::ToEngine;
-use glam::Vec2;
 use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::{
     Animation, AnimationLibrary, AnimationNodeAnimation, AnimationNodeBlendSpace2D,
 };
 use godot::prelude::*;
-use mien_gaze::{Part, pose_for};
-
-pub const CENTER: &str = "center";
-/// Positions in leftward and upward degrees. The mixer composes poses in this order, and a head
-/// stays level only when yaw comes before pitch.
-const POSES: [(&str, Vec2); 9] = [
-    (CENTER, Vec2::new(0.0, 0.0)),
-    ("left", Vec2::new(90.0, 0.0)),
-    ("right", Vec2::new(-90.0, 0.0)),
-    ("up_left", Vec2::new(90.0, 90.0)),
-    ("up_right", Vec2::new(-90.0, 90.0)),
-    ("down_left", Vec2::new(90.0, -90.0)),
-    ("down_right", Vec2::new(-90.0, -90.0)),
-    ("up", Vec2::new(0.0, 90.0)),
-    ("down", Vec2::new(0.0, -90.0)),
-];
-/// The poses around the centre, in turn.
-const RING: [i32; 8] = [1, 3, 7, 4, 2, 6, 8, 5];
-/// The pitch of a pose, as a share of its position's. Up and down go past the vertical, to leave
-/// room for a chest that leans the other way. Corners stop short of it, or blending along the top
-/// would only roll the head.
-const MIDDLE_PITCH: f32 = 1.2;
-const CORNER_PITCH: f32 = 0.55;
+use mien_gaze::Part;
+use mien_gaze::head_poses::{self, POSES, RING};
 
 /// The library, and the paths of its tracks.
 pub fn poses(
@@ -38,16 +16,15 @@ pub fn poses(
     skeleton_path: &str,
     parts: [Part; 3],
 ) -> (Gd<AnimationLibrary>, Vec<NodePath>) {
-    let links = body.rig.neck_and_head();
-    let bones = body.rig.bones().skip(links.start).take(links.len());
-    let names = bones.filter_map(|bone| Some(body.skeleton.as_ref()?.name(bone)));
+    let links = body.found.rig.neck_and_head();
+    let bones = body.found.rig.bones().skip(links.start).take(links.len());
+    let names = bones.filter_map(|bone| Some(body.found.skeleton.as_ref()?.name(bone)));
     let tracks: Vec<NodePath> =
         names.map(|name| NodePath::from(&format!("{skeleton_path}:{name}"))).collect();
     let mut library = AnimationLibrary::new_gd();
     for (name, degrees) in POSES {
-        let mut pose = body.rig.rest_pose(body.skeleton.as_ref());
-        let pitch = degrees.y * if degrees.x == 0.0 { MIDDLE_PITCH } else { CORNER_PITCH };
-        pose_for(&body.rig, &mut pose, degrees.with_y(pitch).map(f32::to_radians), parts);
+        let pose =
+            head_poses::pose_at(&body.found.rig, body.found.skeleton.as_ref(), degrees, parts);
         let mut animation = Animation::new_gd();
         animation.set_loop_mode(LoopMode::LINEAR);
         for (path, bone) in tracks.iter().zip(&pose.local[links.clone()]) {

@@ -1,6 +1,6 @@
 //! Wiring generated head poses into an AnimationTree, as one action that can be undone.
 
-use super::blend_poses::{CENTER, blend_space, player_of, poses};
+use super::blend_poses::{blend_space, player_of, poses};
 use super::blend_tree::{self, NO_TREE};
 use super::controller::LookAtController;
 use super::frame::placed_skeleton;
@@ -12,6 +12,7 @@ use godot::classes::{
 use godot::global::Error;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
+use mien_gaze::head_poses::CENTER;
 
 const NODE_SPACING: Vector2 = Vector2::new(240.0, 180.0);
 
@@ -41,7 +42,7 @@ impl LookAtController {
         })?;
         let mut state = self.state();
         state.prepare(&skeleton);
-        let body = state.body.as_ref().filter(|body| body.bones.is_some());
+        let body = state.body.as_ref().filter(|body| body.found.bones.is_some());
         let body =
             body.ok_or_else(|| unready("No head bone was found. Choose one in head_bone."))?;
         let tree = blend_tree::find_tree(state.driver.chosen_tree(), &skeleton)

@@ -139,16 +139,17 @@ impl State {
         settings: &Settings,
     ) -> Option<Events> {
         let to_skeleton = to_world.matrix3.try_inverse().filter(|_| to_world.is_finite())?;
-        let eye_place = self.tuning.eye_place(self.body.as_ref()?.bones.is_some());
+        let eye_place = self.tuning.eye_place(self.body.as_ref()?.found.bones.is_some());
         let body = self.body.as_mut()?;
-        let metres_per_unit = to_world.transform_vector3(body.rig.facing() * Vec3::Y).length();
+        let metres_per_unit =
+            to_world.transform_vector3(body.found.rig.facing() * Vec3::Y).length();
         // Subtracting first keeps the precision far from the world's origin.
         let to_local =
             |point: Vector3| to_skeleton * (point.to_core() - Vec3::from(to_world.translation));
-        let eye_offset = eye_place / metres_per_unit + Vec3::Y * body.feet;
+        let eye_offset = eye_place / metres_per_unit + Vec3::Y * body.found.feet;
         body.read(skeleton);
         let input = Input { target: target.map(to_local), eye_offset, delta };
-        self.gaze.update(&body.rig, &mut body.pose, input, settings)
+        self.gaze.update(&body.found.rig, &mut body.pose, input, settings)
     }
 
     /// The skeleton's placement in the world, with the gaze up to date even while it is idle.

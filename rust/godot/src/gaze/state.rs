@@ -2,13 +2,14 @@
 
 use super::attention::{GroupWatch, Senses};
 use super::blend_driver::{BlendDriver, TreeSettings};
-use super::body::{Body, Choices};
+use super::body::Body;
 use super::eye_shapes::EyeShapes;
 use super::subject::Subject;
 use crate::host::Watch;
 use glam::Vec3;
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
+use mien_gaze::Choices;
 use mien_gaze::{EyeDrive, Gaze, Settings};
 
 /// Line segments for each of the gizmo's layers, in the node's own space.
@@ -71,7 +72,7 @@ impl State {
     }
 
     pub fn settings(&self) -> Settings {
-        let has_bones = self.body.as_ref().is_some_and(|body| body.rig.has_eyes());
+        let has_bones = self.body.as_ref().is_some_and(|body| body.found.rig.has_eyes());
         let eye_drive = if self.tuning.may_use_eye_bones && has_bones {
             EyeDrive::Bones
         } else if self.tuning.may_use_eye_shapes && self.shapes.can_look() {

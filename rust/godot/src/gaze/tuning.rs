@@ -2,13 +2,13 @@
 
 use super::attention::Senses;
 use super::blend_driver::TreeSettings;
-use super::body::Choices;
 use super::controller::LookAtController;
 use super::state::{State, Tuning};
 use crate::host::ToCore;
 use crate::host::{Watch, bounded};
 use glam::Vec3;
 use godot::init::is_editor_hint;
+use mien_gaze::Choices;
 use mien_gaze::{EyeDrive, Limits, Part, RearZone, Settings};
 use std::sync::MutexGuard;
 

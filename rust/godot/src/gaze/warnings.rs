@@ -6,10 +6,12 @@ use super::body::Body;
 use super::controller::LookAtController;
 use super::eye_shapes::EyeShapes;
 use super::state::State;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use godot::classes::animation::LoopMode;
 use godot::classes::{AnimationNodeBlend2, AnimationNodeBlendSpace2D, AnimationTree, Skeleton3D};
 use godot::prelude::*;
+use mien_gaze::head_poses;
+use mien_pose::names::direction_name;
 
 impl State {
     /// The faults that stop a look, which a running game logs too.
@@ -20,8 +22,8 @@ impl State {
 }
 
 fn problems_of(body: &Body, shapes: &EyeShapes, is_blend_space: bool) -> Vec<String> {
-    let mut problems = body.problems.clone();
-    let has_nothing = body.bones.is_none() && !shapes.can_look() && problems.is_empty();
+    let mut problems = body.found.problems.clone();
+    let has_nothing = body.found.bones.is_none() && !shapes.can_look() && problems.is_empty();
     if has_nothing && !is_blend_space {
         problems.push("No head bone was found. Choose one in head_bone.".into());
     }
@@ -43,25 +45,11 @@ impl LookAtController {
 
     pub(super) fn summary(&self) -> String {
         let describe = |_: &Gd<Skeleton3D>, body: &Body, shapes: &EyeShapes| {
-            let mut lines = Vec::new();
-            if let Some((skeleton, found)) = body.skeleton.as_ref().zip(body.bones.as_ref()) {
-                let eyes = [found.left_eye, found.right_eye].into_iter().flatten();
-                let parts = [
-                    ("Spine", found.spine.clone()),
-                    ("Neck", found.neck.clone()),
-                    ("Head", vec![found.bone]),
-                    ("Eyes", eyes.clone().map(|eye| eye.bone).collect()),
-                    ("Lids", eyes.filter_map(|eye| eye.upper_lid).collect()),
-                ];
-                for (part, bones) in parts.into_iter().filter(|(_, bones)| !bones.is_empty()) {
-                    let names: Vec<&str> = bones.iter().map(|&bone| skeleton.name(bone)).collect();
-                    lines.push(format!("{part}: {}", names.join(", ")));
-                }
-            }
+            let mut lines = body.found.bone_lists();
             lines.extend(shapes.can_look().then(|| "Eye shapes: found".to_owned()));
             lines.extend(shapes.can_blink().then(|| "Blink shapes: found".to_owned()));
             let [forward, up] =
-                [Vec3::Z, Vec3::Y].map(|axis| direction_name(body.rig.facing() * axis));
+                [Vec3::Z, Vec3::Y].map(|axis| direction_name(body.found.rig.facing() * axis));
             lines.push(format!("Faces {forward}, with {up} up"));
             lines.join("\n")
         };
@@ -75,7 +63,7 @@ impl LookAtController {
             let mut warnings = problems_of(body, shapes, *self.mode == Self::MODE_BLEND_SPACE);
             let mut warn =
                 |is_wrong: bool, text: &str| warnings.extend(is_wrong.then(|| text.to_owned()));
-            let eyes = body.bones.iter().flat_map(|bones| [bones.left_eye, bones.right_eye]);
+            let eyes = body.found.bones.iter().flat_map(|bones| [bones.left_eye, bones.right_eye]);
             let has_lids = shapes.can_blink() || eyes.flatten().any(|eye| eye.upper_lid.is_some());
             warn(
                 !has_target && self.attention_group.is_empty(),
@@ -130,8 +118,12 @@ impl LookAtController {
             Some(space) => space_warnings(&tree, &space),
             None => vec![wrong_path("blend_position_parameter", position, "BlendSpace2D")],
         };
-        let head =
-            body.skeleton.as_ref().zip(body.bones.as_ref()).map(|(s, bones)| s.name(bones.bone));
+        let head = body
+            .found
+            .skeleton
+            .as_ref()
+            .zip(body.found.bones.as_ref())
+            .map(|(s, bones)| s.name(bones.bone));
         warnings.extend(match blend {
             Some(blend) => filter_warning(&blend, head),
             None => Some(wrong_path("blend_amount_parameter", amount, "Blend2")),
@@ -145,7 +137,7 @@ impl LookAtController {
 }
 
 fn is_overwritten(skeleton: &Gd<Skeleton3D>, tree: &Gd<AnimationTree>, body: &Body) -> bool {
-    let Some((bones, found)) = body.skeleton.as_ref().zip(body.bones.as_ref()) else {
+    let Some((bones, found)) = body.found.skeleton.as_ref().zip(body.found.bones.as_ref()) else {
         return false;
     };
     let poses_head = |query: Gd<Node>| {
@@ -157,16 +149,6 @@ fn is_overwritten(skeleton: &Gd<Skeleton3D>, tree: &Gd<AnimationTree>, body: &Bo
     };
     let children = skeleton.get_children();
     children.iter_shared().filter(|node| node.is_class("MMQuery")).any(poses_head) && !is_played()
-}
-
-fn direction_name(direction: Vec3) -> String {
-    let axis = direction.abs().max_position();
-    match direction[axis].abs() > 0.9999 {
-        true => {
-            format!("{}{}", if direction[axis] > 0.0 { '+' } else { '-' }, ['X', 'Y', 'Z'][axis])
-        }
-        false => format!("({:.2}, {:.2}, {:.2})", direction.x, direction.y, direction.z),
-    }
 }
 
 fn filter_warning(blend: &Gd<AnimationNodeBlend2>, head: Option<&str>) -> Option<String> {
@@ -217,21 +199,13 @@ fn space_warnings(tree: &Gd<AnimationTree>, space: &Gd<AnimationNodeBlendSpace2D
 
 /// Whether triangles join the points. Automatic ones are made late, so the points speak for them.
 fn is_covered(space: &Gd<AnimationNodeBlendSpace2D>) -> bool {
-    let at = |point| space.get_blend_point_position(point);
-    let points: Vec<Vector2> = (0..space.get_blend_point_count()).map(at).collect();
-    let area = |a: Vector2, b: Vector2, c: Vector2| (b - a).cross(c - a).abs();
+    let at = |point| Vec2::from(space.get_blend_point_position(point).to_array());
+    let points: Vec<Vec2> = (0..space.get_blend_point_count()).map(at).collect();
     if space.get_auto_triangles() {
-        return points.iter().any(|&b| points.iter().any(|&c| area(points[0], b, c) > 0.0));
+        return head_poses::span_an_area(&points);
     }
-    let corners = |triangle| [0, 1, 2].map(|corner| space.get_triangle_point(triangle, corner));
-    let triangles: Vec<[i32; 3]> = (0..space.get_triangle_count()).map(corners).collect();
-    let edges = || triangles.iter().flat_map(|&[a, b, c]| [(a, b, c), (b, c, a), (c, a, b)]);
-    // An edge with points on its far side needs a second triangle there.
-    let is_closed = |(a, b, own): (i32, i32, i32)| {
-        let side = |point: Vector2| (at(b) - at(a)).cross(point - at(a));
-        let is_rim = points.iter().all(|&point| side(point) * side(at(own)) >= -1e-3);
-        is_rim
-            || triangles.iter().filter(|other| other.contains(&a) && other.contains(&b)).count() > 1
-    };
-    !triangles.is_empty() && edges().all(is_closed)
+    let corners =
+        |triangle| [0, 1, 2].map(|corner| space.get_triangle_point(triangle, corner) as usize);
+    let triangles: Vec<_> = (0..space.get_triangle_count()).map(corners).collect();
+    head_poses::have_no_gap(&points, &triangles)
 }

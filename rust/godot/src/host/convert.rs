@@ -47,6 +47,14 @@ pub fn to_affine(transform: Transform3D) -> Affine3A {
     Affine3A::from_cols(x, y, z, transform.origin.to_core().into())
 }
 
+impl ToEngine for Affine3A {
+    type Engine = Transform3D;
+    fn to_engine(self) -> Transform3D {
+        let [x, y, z, origin] = self.to_cols_array_2d().map(Vector3::from_array);
+        Transform3D::from_cols(x, y, z, origin)
+    }
+}
+
 /// Drops any shear. A flattened or non-finite basis gives a transform that is not finite.
 impl ToCore for Transform3D {
     type Core = Transform;

@@ -1,8 +1,10 @@
 //! Reading a Skeleton3D, its scene and its meshes.
 
+mod bones;
 mod scene;
 mod skin;
 
+pub use bones::{SkeletonBones, read_bone_pose};
 pub use scene::{lineage, model_root};
 
 use crate::host::ToCore;
@@ -10,7 +12,7 @@ use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use mien_motion::source::Model;
 use mien_pose::rig::{Evidence, Overrides, Reading, Scene};
-use mien_pose::{Bone, Skeleton, SkeletonError, Transform};
+use mien_pose::{Bone, Skeleton, SkeletonError};
 use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
@@ -54,21 +56,15 @@ pub fn read_rig(node: &Gd<Skeleton3D>, skeleton: &Skeleton, stated: Overrides) -
     reading
 }
 
-pub fn read_skeleton(skeleton: &Gd<Skeleton3D>) -> Result<Skeleton, SkeletonError> {
+pub fn read_skeleton(skeleton: &Skeleton3D) -> Result<Skeleton, SkeletonError> {
+    Skeleton::new(read_bones(skeleton))
+}
+
+pub fn read_bones(skeleton: &Skeleton3D) -> Vec<Bone> {
     let bone = |index: i32| Bone {
         name: skeleton.get_bone_name(index).to_string(),
         parent: usize::try_from(skeleton.get_bone_parent(index)).ok(),
         rest: skeleton.get_bone_rest(index).to_core().with_one_sign(),
     };
-    Skeleton::new((0..skeleton.get_bone_count()).map(bone).collect())
-}
-
-/// A bone's current pose, relative to its parent.
-pub fn read_bone_pose(skeleton: &Gd<Skeleton3D>, bone: usize) -> Transform {
-    let bone = bone as i32;
-    Transform {
-        translation: skeleton.get_bone_pose_position(bone).to_core(),
-        rotation: skeleton.get_bone_pose_rotation(bone).to_core(),
-        scale: skeleton.get_bone_pose_scale(bone).to_core(),
-    }
+    (0..skeleton.get_bone_count()).map(bone).collect()
 }

@@ -98,6 +98,11 @@ impl Character {
         &self.state.pose
     }
 
+    /// One bone of that as the skeleton holds it, while the root is at rest.
+    pub fn pose_at_rest(&self, bone: usize) -> Transform {
+        self.library.database.rig.in_skeleton(&self.state.pose, bone)
+    }
+
     /// The parts of the pose that ever change.
     pub fn channels(&self) -> &Channels {
         &self.state.channels

@@ -76,6 +76,15 @@ impl Rig {
         }
     }
 
+    /// One bone of a baked pose, back in the skeleton's space.
+    pub fn in_skeleton(&self, pose: &[Transform], bone: usize) -> Transform {
+        if self.skeleton.parent(bone).is_some() {
+            pose[bone]
+        } else {
+            self.to_character.to_local(&pose[bone])
+        }
+    }
+
     /// A clip's local poses at `times`, one after another, in character space.
     pub fn sample(&self, clip: &SourceClip, times: &[f32]) -> Vec<Transform> {
         let mut poses = clip.sample(&self.skeleton, times);

@@ -1,7 +1,13 @@
-//! Summaries of a library, for people to look at.
+//! Summaries of a library and of its play, for people to look at.
 
 mod coverage;
 mod matrix;
+mod recording;
+mod sketch;
+mod summary;
 
 pub use coverage::{Coverage, Demand, Density};
 pub use matrix::{Column, FrameMap, columns, heat};
+pub use recording::{Legend, Moment, Recording, Search};
+pub use sketch::{Ink, Sketch};
+pub use summary::{Summary, Tone, findings};

@@ -31,7 +31,7 @@ pub fn convert(mut tracker: Gd<Tracker>, from: &GString, to: &GString) -> Result
     let take = player::read_take(from, TakeOptions::default()).map_err(|(_, fault)| fault)?;
     let root = EditorInterface::singleton().get_edited_scene_root();
     let root = root.ok_or("No scene is open. Open the avatar's scene.")?;
-    let (samples, tolerance) = (animation::samples_of(&take), animation::DEFAULT_TOLERANCE);
+    let (samples, tolerance) = (mien_face::tracks::samples_of(&take), animation::DEFAULT_TOLERANCE);
     let mut animation = animation::bake(samples, &mut tracker, &root, tolerance);
     if animation.get_track_count() == 0 {
         return Err("The take moves nothing on this avatar. Map its shapes first.".into());

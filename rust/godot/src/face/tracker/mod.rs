@@ -10,4 +10,4 @@ mod setup;
 mod state;
 
 pub use node::Tracker;
-pub use state::{TrackerState, without_gaze_if};
+pub use state::TrackerState;

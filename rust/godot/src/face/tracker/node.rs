@@ -125,13 +125,19 @@ impl Tracker {
             godot_error!("{name}: no face is seen at \"{path}\". Calibrate while one is tracked.");
             return Error::ERR_UNAVAILABLE;
         };
-        self.state.lock().calibration = Some(Calibration::of(&face));
+        self.state.lock().style.calibration = Some(Calibration::of(&face));
         Error::OK
     }
 
     #[func]
     fn get_calibration(&self) -> PackedFloat32Array {
-        self.state.lock().calibration.as_ref().map_or(Vec::new(), Calibration::to_numbers).into()
+        self.state
+            .lock()
+            .style
+            .calibration
+            .as_ref()
+            .map_or(Vec::new(), Calibration::to_numbers)
+            .into()
     }
 
     #[func]
@@ -141,7 +147,7 @@ impl Tracker {
                 "{}: these numbers are not a calibration, or are from a newer Mien. Use what calibrate() left in it.",
                 self.base().get_name()
             ),
-            calibration => self.state.lock().calibration = calibration,
+            calibration => self.state.lock().style.calibration = calibration,
         }
     }
 

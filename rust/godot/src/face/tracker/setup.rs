@@ -15,13 +15,13 @@ impl Tracker {
             cutoff: bounded(*self.smoothing_cutoff.read(watch), 0.01, 1e4),
             speed_gain: bounded(*self.smoothing_speed_gain.read(watch), 0.0, 1e4),
         };
-        state.settings = Settings {
+        state.style.settings = Settings {
             smoothing: self.smoothing_enabled.read(watch).then_some(smoothing),
             is_mirrored: *self.mirror.read(watch),
             rest_time: bounded(*self.rest_time.read(watch), 0.0, 1e4),
         };
-        state.eye_range = bounded(*self.eye_range.read(watch), 0.0, 90.0).to_radians();
-        state.is_gaze_in_bones_only = *self.eye_mode.read(watch) == Self::EYE_MODE_BONES;
+        state.style.eye_range = bounded(*self.eye_range.read(watch), 0.0, 90.0).to_radians();
+        state.style.is_gaze_in_bones_only = *self.eye_mode.read(watch) == Self::EYE_MODE_BONES;
         state.path = self.provider.clone();
     }
 

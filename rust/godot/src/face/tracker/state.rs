@@ -5,10 +5,9 @@ use super::bones::Bones;
 use crate::face::server::Link;
 use crate::host::Watch;
 use godot::prelude::*;
-use mien_face::movement::GAZE;
-use mien_face::performer::{Calibration, Performer, Settings};
-use mien_face::{Face, Weights};
-use std::borrow::Cow;
+use mien_face::Face;
+use mien_face::performer::{Performer, Settings};
+use mien_face::tracks::Style;
 
 #[derive(Default)]
 pub struct TrackerState {
@@ -16,11 +15,7 @@ pub struct TrackerState {
     pub link: Link,
     pub avatar: Avatar,
     pub bones: Bones,
-    pub settings: Settings,
-    pub calibration: Option<Calibration>,
-    /// In radians.
-    pub eye_range: f32,
-    pub is_gaze_in_bones_only: bool,
+    pub style: Style,
     /// What the editor's test slider shows in place of the provider.
     pub test_face: Option<Box<Face>>,
     pub settings_watch: Watch,
@@ -42,18 +37,23 @@ impl TrackerState {
         } else {
             let mut state = self.link.provider.as_ref().map(|provider| provider.state());
             let face = state.as_mut().map(|state| state.face());
-            self.performer.step(face, self.calibration.as_ref(), &self.settings, frame.delta);
+            self.performer.step(
+                face,
+                self.style.calibration.as_ref(),
+                &self.style.settings,
+                frame.delta,
+            );
         }
         if self.performer.is_at_rest() {
             self.avatar.release();
             return self.bones.release();
         }
-        let for_meshes = without_gaze_if(self.is_gaze_in_bones_only, self.performer.weights());
+        let for_meshes = self.style.for_meshes(self.performer.weights());
         for mesh in self.avatar.meshes.iter_mut().filter(|mesh| mesh.node.is_instance_valid()) {
             mesh.show(&for_meshes);
         }
         if !frame.is_in_editor {
-            self.bones.turn(self.performer.head(), self.performer.weights(), self.eye_range);
+            self.bones.turn(self.performer.head(), self.performer.weights(), self.style.eye_range);
         }
     }
 
@@ -63,12 +63,4 @@ impl TrackerState {
         self.bones.release();
         (self.link, self.performer) = Default::default();
     }
-}
-
-pub fn without_gaze_if(is_without: bool, weights: &Weights) -> Cow<'_, Weights> {
-    let mut weights = Cow::Borrowed(weights);
-    if is_without {
-        GAZE.shapes().for_each(|shape| weights.to_mut()[shape] = 0.0);
-    }
-    weights
 }

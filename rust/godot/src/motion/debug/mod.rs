@@ -6,7 +6,7 @@ pub mod protocol;
 mod recorder;
 
 pub use monitors::Timer;
-pub use overlay::{CONTACT, MATCHED, Overlay, Sketch, WANTED, draw_character};
+pub use overlay::{MATCHED, Overlay, WANTED};
 
 use godot::classes::Os;
 use godot::prelude::*;

@@ -1,7 +1,7 @@
 //! What the editor and a running game say to each other. Each message is one JSON text.
 
 use godot::prelude::*;
-use mien_motion::root::Root;
+use mien_motion::inspect::{Legend, Search};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -24,41 +24,6 @@ pub enum News {
     /// Comes before the searches that it explains.
     Legend(Legend),
     Search(Search),
-}
-
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Legend {
-    pub character: i64,
-    pub clips: Vec<String>,
-    pub features: Vec<String>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Moment {
-    /// Its place in the legend.
-    pub clip: usize,
-    pub is_mirrored: bool,
-    pub time: f32,
-    pub cost: f32,
-    /// One for each of the legend's features.
-    pub costs: Vec<f32>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Search {
-    /// Seconds of physics since the game began.
-    pub time: f32,
-    /// Both in metres, as the character sees them.
-    pub wanted: Vec<Root>,
-    pub matched: Vec<Root>,
-    /// What played before the search.
-    pub playing: Moment,
-    /// The cheapest frame of each of the cheapest takes, the winner first.
-    pub best: Vec<Moment>,
-    pub has_switched: bool,
-    /// The clip that plays after the search.
-    pub result: usize,
-    pub are_tags_unmet: bool,
 }
 
 pub fn encode(message: &impl Serialize) -> VarArray {

@@ -1,13 +1,11 @@
 //! Streaming one character's searches to the editor's debugger.
 
-use super::protocol::{self, CAPTURE, Legend, MESSAGE, Moment, News, Search, Watch};
+use super::protocol::{self, CAPTURE, MESSAGE, News, Watch};
 use godot::classes::{Engine, EngineDebugger};
 use godot::prelude::*;
-use mien_motion::character::{Candidate, Character, Events};
-use mien_motion::root::Root;
+use mien_motion::character::{Character, Events};
+use mien_motion::inspect::{Legend, Search};
 use std::cell::Cell;
-
-const CANDIDATES: usize = 6;
 
 thread_local! {
     static WATCHED: Cell<Option<InstanceId>> = const { Cell::new(None) };
@@ -53,40 +51,10 @@ fn obey(watch: Watch, members: &[Gd<Node>]) {
 #[inline]
 pub fn record(query: InstanceId, character: &Character, events: &Events) {
     let Some(id) = WATCHED.get().filter(|id| *id == query) else { return };
-    let (library, database) = (character.library(), &character.library().database);
+    let (library, engine) = (character.library(), Engine::singleton());
     if DESCRIBED.replace(Some(library.identity)) != Some(library.identity) {
-        let groups = database.table.groups.iter();
-        send(&News::Legend(Legend {
-            character: id.to_i64(),
-            clips: database.clips.iter().map(|clip| clip.name.clone()).collect(),
-            features: groups.map(|group| group.quantity.name(&database.rig)).collect(),
-        }));
+        send(&News::Legend(Legend::of(id.to_i64(), &library.database)));
     }
-    send(&News::Search(describe(character, events)));
-}
-
-fn describe(character: &Character, events: &Events) -> Search {
-    let library = character.library();
-    let moment = |Candidate { cursor, cost, group_costs }| Moment {
-        clip: library.takes[cursor.take].clip,
-        is_mirrored: library.takes[cursor.take].is_mirrored,
-        time: library.clip(cursor.take).source_time(cursor.time),
-        cost,
-        costs: group_costs,
-    };
-    let seen = |root: Root| {
-        let local = character.root().to_local(root);
-        Root { position: local.position * character.stance().unit, ..local }
-    };
-    let (explanation, engine) = (character.explain(events, CANDIDATES), Engine::singleton());
-    Search {
-        time: engine.get_physics_frames() as f32 / engine.get_physics_ticks_per_second() as f32,
-        wanted: character.trajectory().points.iter().map(|point| seen(point.root)).collect(),
-        matched: character.matched_future().map(seen).collect(),
-        playing: moment(explanation.playing),
-        best: explanation.best.into_iter().map(moment).collect(),
-        has_switched: events.switched_from.is_some(),
-        result: library.takes[character.cursor().take].clip,
-        are_tags_unmet: events.is_nothing_allowed,
-    }
+    let time = engine.get_physics_frames() as f32 / engine.get_physics_ticks_per_second() as f32;
+    send(&News::Search(Search::of(character, events, time)));
 }

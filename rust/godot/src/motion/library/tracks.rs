@@ -90,7 +90,7 @@ impl Reader<'_> {
                 let engine = |time| animation.position_track_interpolate(track, time).to_core();
                 bone.translation = read_keys(animation, track, 3, Vec3::from_slice, engine);
                 bone.translation.values.iter_mut().for_each(|value| *value *= self.motion_scale);
-                wrap(animation, track, &mut bone.translation, next_position);
+                wrap(animation, track, &mut bone.translation, Keys::after_loop);
             }
             TrackType::ROTATION_3D => {
                 let engine = |time| animation.rotation_track_interpolate(track, time).to_core();
@@ -175,13 +175,4 @@ fn wrap<T>(
         keys.values.push(next(keys, time));
         keys.times.push(time);
     }
-}
-
-/// A track that travels keeps going. Sliding back to its start would undo the whole cycle.
-fn next_position(keys: &Keys<Vec3>, time: f32) -> Vec3 {
-    let (start, end, last) =
-        (keys.values[0], keys.values[keys.values.len() - 1], keys.times[keys.times.len() - 1]);
-    let path: f32 = keys.values.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-    let travels = start.distance(end) > 0.7 * path && time - last < 0.25 * (last - keys.times[0]);
-    if travels { end + (end - start) * (time - last) / (last - keys.times[0]) } else { start }
 }

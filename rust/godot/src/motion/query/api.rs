@@ -144,10 +144,10 @@ impl MMQuery {
         };
         let pose = self.bones.final_pose(&skeleton, bone).or_else(|| {
             self.ask(|character, scene| {
-                scene
-                    .writer
-                    .fits(&skeleton)
-                    .then(|| scene.writer.global_pose(&skeleton, character, bone))
+                let has_same_bones = scene.body.has_same_bones();
+                let own =
+                    || scene.writer.global_pose(&scene.body.bones(), character, bone as usize);
+                has_same_bones.then(own).map(ToEngine::to_engine)
             })
         });
         skeleton.get_global_transform()

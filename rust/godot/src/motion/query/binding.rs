@@ -4,12 +4,12 @@ use super::body::Body;
 use super::node::MMQuery;
 use super::ties::{Followed, Scene, Ties};
 use super::warnings::other_rig;
-use super::writer::{Writer, link_bones};
 use crate::host::{NodeState, Watch, bounded, strings, to_affine};
 use crate::motion::library::MMFeature;
 use crate::motion::world::WORLD;
+use crate::rig::read_bones;
 use godot::prelude::*;
-use mien_motion::character::{Character, Mount, Settings, Springs};
+use mien_motion::character::{Character, Links, Mount, Settings, Springs, Writer, link_bones};
 use mien_motion::features::Quantity;
 use mien_motion::library::Library;
 use std::ops::Range;
@@ -91,7 +91,8 @@ impl MMQuery {
         }
         let (skeleton, library) = self.parts()?;
         let (rig, world) = (&library.database.rig, skeleton.get_world_3d().ok_or(None)?);
-        let links = link_bones(rig, &skeleton).map_err(other_rig)?;
+        let bones = read_bones(&skeleton);
+        let links = link_bones(rig, &bones).map_err(other_rig)?;
         let known = ties.followed.filter(|known| known.skeleton == skeleton.instance_id());
         let placed = to_affine(skeleton.get_global_transform());
         let mount = Mount::new(rig, &placed, known.map(|known| known.mount));
@@ -137,7 +138,7 @@ impl MMQuery {
         children.lower();
         let masked = strings(&self.masked_bones);
         ties.scene = Some(Scene {
-            writer: Writer::new(&character, &skeleton, links, &masked),
+            writer: Writer::new(Links::new(&character, &bones, links, &masked)),
             colliders: body.colliders(),
             custom: self.custom_features(&library),
             cues: self

@@ -3,6 +3,7 @@
 use crate::host::{NodeState, ToCore, ancestors, descendants, to_affine};
 use crate::motion::casts::Colliders;
 use crate::motion::character::MMCharacter;
+use crate::rig::SkeletonBones;
 use godot::classes::{CharacterBody3D, CollisionObject3D, PhysicsServer3D, Skeleton3D};
 use godot::prelude::*;
 use mien_motion::character::{Contact, Driver, Mount, Stance};
@@ -20,6 +21,7 @@ pub struct Body {
     /// Otherwise the skeleton stays where it is, and only its pose goes to the body.
     carries_skeleton: bool,
     mount: Mount,
+    skeleton_version: u64,
 }
 
 fn is_placed(node: &Gd<Node3D>) -> bool {
@@ -54,6 +56,7 @@ impl Body {
             driven: node.clone().try_cast().ok().map(driven),
             carries_skeleton: node.instance_id() == skeleton.instance_id()
                 || node.is_ancestor_of(&skeleton),
+            skeleton_version: skeleton.get_version(),
             skeleton,
             node,
             reference_frame,
@@ -66,6 +69,16 @@ impl Body {
     pub fn is_present(&self) -> bool {
         (self.carries_skeleton || is_placed(&self.node))
             && self.reference_frame.as_ref().is_none_or(is_placed)
+    }
+
+    /// False once the skeleton has gained, lost or renamed a bone.
+    #[inline]
+    pub fn has_same_bones(&self) -> bool {
+        self.skeleton.get_version() == self.skeleton_version
+    }
+
+    pub fn bones(&mut self) -> SkeletonBones<'_> {
+        SkeletonBones(&mut self.skeleton)
     }
 
     /// Finds its own colliders. An MMCharacter also passes through them from now on.

@@ -5,7 +5,7 @@ use super::cues;
 use super::node::MMQuery;
 use super::ties::Ties;
 use crate::host::NodeState;
-use crate::motion::debug::{Timer, draw_character};
+use crate::motion::debug::Timer;
 use crate::motion::world::WORLD;
 use godot::prelude::*;
 use mien_motion::world::Frame;
@@ -37,11 +37,11 @@ impl Ties {
     fn show(&mut self, query: &Gd<MMQuery>) -> Option<()> {
         let (mut character, scene) = (WORLD.get(self.handle?)?, self.scene.as_mut()?);
         match self.tree.feed() {
-            Some(feed) => feed.finish_pose(&mut scene.body.skeleton, &scene.writer, &character),
-            None => scene.writer.write(&mut scene.body.skeleton, &character),
+            Some(feed) => feed.finish_pose(&mut scene.body.bones(), &scene.writer, &character),
+            None => scene.writer.write(&mut scene.body.bones(), &character),
         }
         match self.is_drawn {
-            true => draw_character(&character, &scene.world, scene.overlay.get_or_insert_default()),
+            true => scene.overlay.get_or_insert_default().show_character(&character, &scene.world),
             false => scene.overlay = None,
         }
         self.wants_tick = character.wants_tick();
@@ -54,7 +54,7 @@ impl NodeState<Ties> {
     pub(super) fn show(&self, query: &Gd<MMQuery>) {
         let _timer = Timer::start();
         let mut ties = self.current();
-        if ties.scene.as_ref().is_some_and(|scene| !scene.writer.fits(&scene.body.skeleton)) {
+        if ties.scene.as_ref().is_some_and(|scene| !scene.body.has_same_bones()) {
             ties.needs_binding = true;
             drop(ties);
             ties = self.current();

@@ -1,7 +1,7 @@
 //! `MMQuery`: a handle on a character of the world, and its ties to the scene.
 //!
 //! `node`, `api` and `actions` are what scripts see. `binding` makes the `ties`. `schedule` runs each
-//! `tick` and `frame`, and `writer` or `tree_feed` takes the pose to the skeleton.
+//! `tick` and `frame`, and `tree_feed` gives the pose to an AnimationTree.
 
 mod actions;
 mod animation_node;
@@ -22,7 +22,5 @@ mod tick;
 mod ties;
 mod tree_feed;
 mod warnings;
-mod writer;
 
 pub use node::MMQuery;
-pub use writer::link_bones;

@@ -99,8 +99,8 @@ impl Ties {
             self.read_path();
         }
         let (mut character, scene) = (WORLD.get(self.handle?)?, self.scene.as_mut()?);
-        if scene.writer.is_pending() && self.tree.feed().is_none() {
-            scene.writer.keep_still_bones(&mut scene.body.skeleton, character.pose());
+        if scene.writer.is_pending() && self.tree.feed().is_none() && scene.body.has_same_bones() {
+            scene.writer.keep_still_bones(&mut scene.body.bones(), character.pose());
         }
         self.wants_tick = character.wants_tick();
         let body = (self.wants_tick.then(|| scene.body.stance())??, scene.body.contact(&character));

@@ -3,7 +3,6 @@
 use super::body::Body;
 use super::path::PathSource;
 use super::tree_feed::TreeLink;
-use super::writer::Writer;
 use crate::host::{Watch, emit_later};
 use crate::motion::casts::Colliders;
 use crate::motion::debug::Overlay;
@@ -11,7 +10,7 @@ use crate::motion::library::MMFeature;
 use crate::motion::world::WORLD;
 use godot::classes::{PhysicsDirectSpaceState3D, World3D};
 use godot::prelude::*;
-use mien_motion::character::{Goal, Mount};
+use mien_motion::character::{Goal, Mount, Writer};
 use mien_motion::world::{EntryGuard, Handle};
 use std::ops::Range;
 

@@ -4,15 +4,13 @@
 //! single key on each track, and the finished pose is written into those keys every frame. The
 //! tree thus mixes a pose that is already blended, mirrored and planted, and no clip is loaded.
 
-use super::writer::Writer;
-use crate::host::{ToCore, ToEngine};
-use crate::rig::read_bone_pose;
+use crate::host::ToEngine;
 use godot::classes::animation::TrackType;
 use godot::classes::{
     Animation, AnimationLibrary, AnimationMixer, AnimationTree, Engine, Skeleton3D,
 };
 use godot::prelude::*;
-use mien_motion::character::Character;
+use mien_motion::character::{Bones, Character, Writer};
 use mien_pose::Transform;
 
 const LIBRARY: &str = "mien";
@@ -21,8 +19,6 @@ pub const ANIMATION_PATH: &str = "mien/match";
 /// A tree that has not asked for this many of its frames or ticks has stopped, and the MMQuery poses
 /// alone again.
 const PATIENCE: u64 = 3;
-/// A bone that the tree has left within this of what it was given has no layer on it.
-const UNLAYERED: f32 = 1e-4;
 
 #[derive(Default)]
 pub struct TreeLink {
@@ -114,7 +110,8 @@ impl TreeLink {
         feed.write(skeleton, character, delta as f32);
         feed.fed_at = Some(frame_count(is_tick));
         feed.fed_in_tick.clear();
-        feed.fed_in_tick.extend_from_slice(if is_tick { character.pose() } else { &[] });
+        let bones = (0..character.pose().len()).filter(|_| is_tick);
+        feed.fed_in_tick.extend(bones.map(|bone| character.pose_at_rest(bone)));
         Some(())
     }
 }
@@ -136,16 +133,6 @@ impl FreshTracks {
     }
 }
 
-/// A bone of a pose as the skeleton holds it, with the character's root at rest.
-fn in_skeleton(character: &Character, pose: &[Transform], bone: usize) -> Transform {
-    let rig = &character.library().database.rig;
-    if rig.skeleton.parent(bone).is_some() {
-        pose[bone]
-    } else {
-        rig.to_character.to_local(&pose[bone])
-    }
-}
-
 impl Feed {
     fn new(
         tree: &Gd<AnimationTree>,
@@ -155,9 +142,9 @@ impl Feed {
     ) -> Option<Self> {
         let (prefix, rig) = (skeleton_path(tree, skeleton)?, &character.library().database.rig);
         let (mut animation, mut tracks, mut root_motion) = (Animation::new_gd(), Vec::new(), None);
-        for (bone, _) in writer.bones() {
+        for (bone, _) in writer.links.all() {
             let path = NodePath::from(&format!("{prefix}:{}", rig.skeleton.name(bone)));
-            let scale = writer.is_scaled(bone).then_some(TrackType::SCALE_3D);
+            let scale = writer.links.are_scaled[bone].then_some(TrackType::SCALE_3D);
             for kind in [TrackType::ROTATION_3D, TrackType::POSITION_3D].into_iter().chain(scale) {
                 let track = animation.add_track(kind);
                 let blank = match kind {
@@ -195,7 +182,7 @@ impl Feed {
     fn write(&mut self, skeleton: &Gd<Skeleton3D>, character: &Character, delta: f32) {
         let per_unit = 1.0 / skeleton.get_motion_scale();
         for &(track, bone, kind) in &self.tracks {
-            let local = in_skeleton(character, character.pose(), bone);
+            let local = character.pose_at_rest(bone);
             let value = match kind {
                 TrackType::ROTATION_3D => local.rotation.normalize().to_engine().to_variant(),
                 TrackType::POSITION_3D => (local.translation * per_unit).to_engine().to_variant(),
@@ -210,47 +197,11 @@ impl Feed {
     }
 
     /// Stands the pose that the tree has mixed on the character's root.
-    pub fn finish_pose(
-        &self,
-        skeleton: &mut Gd<Skeleton3D>,
-        writer: &Writer,
-        character: &Character,
-    ) {
+    pub fn finish_pose(&self, bones: &mut impl Bones, writer: &Writer, character: &Character) {
         if self.fed_in_tick.len() == character.pose().len() {
-            self.bring_up_to_date(skeleton, writer, character);
+            writer.update_mixed_pose(bones, character, &self.fed_in_tick);
         }
-        let root = character.root_in_skeleton() * character.library().database.rig.to_character;
-        for &(_, index) in writer.tops() {
-            let placed = root * read_bone_pose(skeleton, index as usize);
-            skeleton.set_bone_pose_position(index, placed.translation.to_engine());
-            skeleton.set_bone_pose_rotation(index, placed.rotation.normalize().to_engine());
-        }
-    }
-
-    /// A tree that runs on ticks has mixed an older pose. The bones that no layer has touched take the
-    /// present one, so that the feet stay planted between ticks.
-    fn bring_up_to_date(
-        &self,
-        skeleton: &mut Gd<Skeleton3D>,
-        writer: &Writer,
-        character: &Character,
-    ) {
-        for &(_, bone, kind) in &self.tracks {
-            let Some(index) = writer.index_of(bone) else { continue };
-            let [fed, now] = [&self.fed_in_tick, character.pose()]
-                .map(|pose| in_skeleton(character, pose, bone));
-            if kind == TrackType::ROTATION_3D {
-                let mixed = skeleton.get_bone_pose_rotation(index).to_core();
-                if (mixed * fed.rotation.conjugate()).xyz().length() < UNLAYERED {
-                    skeleton.set_bone_pose_rotation(index, now.rotation.normalize().to_engine());
-                }
-            } else if kind == TrackType::POSITION_3D {
-                let mixed = skeleton.get_bone_pose_position(index).to_core();
-                if mixed.distance(fed.translation) <= UNLAYERED * fed.translation.length() {
-                    skeleton.set_bone_pose_position(index, now.translation.to_engine());
-                }
-            }
-        }
+        writer.place_mixed_pose(bones, character);
     }
 }
 

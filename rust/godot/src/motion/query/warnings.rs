@@ -1,14 +1,14 @@
 //! What is wrong with an `MMQuery`'s set-up, for the scene dock and for the log.
 
 use super::node::MMQuery;
-use super::writer::link_bones;
 use crate::host::strings;
 use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
+use mien_motion::character::{OtherRig, link_bones};
 use mien_motion::library::Library;
 use std::sync::Arc;
 
-pub fn other_rig(difference: String) -> String {
+pub fn other_rig(difference: OtherRig) -> String {
     format!(
         "Its library was baked for another rig: {difference}. Bake a library for this skeleton."
     )
@@ -67,7 +67,11 @@ impl MMQuery {
             Err(fault) => return vec![fault],
         };
         let mut warnings: Vec<String> =
-            link_bones(&library.database.rig, &skeleton).err().map(other_rig).into_iter().collect();
+            link_bones(&library.database.rig, &crate::rig::read_bones(&skeleton))
+                .err()
+                .map(other_rig)
+                .into_iter()
+                .collect();
         for tag in
             self.tag_names().concat().iter().filter(|tag| library.database.tag_bit(tag).is_none())
         {

@@ -1,6 +1,5 @@
 //! A tab in Godot's debugger for each running game.
 
-mod recording;
 mod search_view;
 mod tab;
 

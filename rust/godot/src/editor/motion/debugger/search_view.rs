@@ -1,13 +1,12 @@
 //! One search: its trajectories from above, and its candidates' costs by feature.
 
-use super::recording::Recording;
 use crate::editor::common::canvas::{Canvas, Pen};
 use crate::editor::common::ui;
-use crate::motion::debug::protocol::{Moment, Search};
 use crate::motion::debug::{MATCHED, WANTED};
 use godot::classes::{HBoxContainer, Tree};
 use godot::global::HorizontalAlignment;
 use godot::prelude::*;
+use mien_motion::inspect::{Recording, Search};
 use mien_motion::root::Root;
 
 const FIXED_COLUMNS: [(&str, f32); 3] = [("", 78.0), ("Frame", -125.0), ("Cost", 42.0)];
@@ -62,7 +61,7 @@ impl SearchView {
             );
             let mut item = self.table.create_item()?;
             for (column, text) in
-                (0..).zip([role.into(), name(recording, moment), format!("{:.2}", moment.cost)])
+                (0..).zip([role.into(), recording.name(moment), format!("{:.2}", moment.cost)])
             {
                 item.set_text(column, &text);
                 item.set_custom_color(
@@ -81,45 +80,8 @@ impl SearchView {
                 );
             }
         }
-        Some(format!("at {:.2} s: {}", search.time, verdict(recording, search)))
+        Some(format!("at {:.2} s: {}", search.time, recording.verdict(search)))
     }
-}
-
-fn name(recording: &Recording, moment: &Moment) -> String {
-    format!(
-        "{}{} {:.2} s",
-        recording.clip_name(moment.clip),
-        if moment.is_mirrored { " (mirrored)" } else { "" },
-        moment.time
-    )
-}
-
-fn verdict(recording: &Recording, search: &Search) -> String {
-    let playing = &search.playing;
-    let tags = if search.are_tags_unmet { " No frame has the wanted tags." } else { "" };
-    let reason = match search.best.first() {
-        Some(winner) if search.has_switched && winner.cost < playing.cost => {
-            let gains =
-                playing.costs.iter().zip(&winner.costs).map(|(before, after)| before - after);
-            let most = gains.zip(&recording.legend.features).max_by(|a, b| a.0.total_cmp(&b.0));
-            format!(
-                "switched to {}, which gains most on {}.",
-                name(recording, winner),
-                most.map_or("", |most| most.1)
-            )
-        }
-        Some(winner) if search.has_switched => {
-            format!(
-                "switched to {}, as the playing frame was ending or no longer allowed.",
-                name(recording, winner)
-            )
-        }
-        Some(winner) if winner.cost < playing.cost => {
-            "played on, as the winner is the same motion, or gains too little for a switch.".into()
-        }
-        _ => "played on, as no frame fits better.".into(),
-    };
-    reason + tags
 }
 
 /// The character is in the middle, facing up.

@@ -1,6 +1,5 @@
 //! Recording one game's searches, and scrubbing back through them.
 
-use super::recording::Recording;
 use super::search_view::SearchView;
 use crate::editor::common::ui::{self, Inbox};
 use crate::motion::debug::protocol::{self, MESSAGE, News, Watch};
@@ -9,6 +8,7 @@ use godot::classes::{
     Button, EditorDebuggerSession, HSlider, Label, OptionButton, Tree, VBoxContainer,
 };
 use godot::prelude::*;
+use mien_motion::inspect::Recording;
 
 /// How often the game is asked for its characters, and how often a live view is redrawn.
 const ASK_INTERVAL: f32 = 0.5;

@@ -9,7 +9,7 @@ use crate::host::strings;
 use glam::Vec3;
 use godot::classes::{CheckBox, GridContainer, HBoxContainer, SpinBox};
 use godot::prelude::*;
-use mien_motion::data::{Report, Rig};
+use mien_motion::inspect::findings;
 use mien_motion::library::Cursor;
 
 const AXES: [(&str, Vec3); 6] = [
@@ -25,27 +25,6 @@ pub struct RigTab {
     grid: Gd<GridContainer>,
     /// Each is a property of the library and its new value.
     changes: Inbox<(&'static str, Variant)>,
-}
-
-fn axis_name(direction: Vec3) -> String {
-    let named = AXES.iter().find(|axis| axis.1.dot(direction) > 0.999);
-    named.map_or_else(|| format!("{direction:.2}"), |axis| axis.0.into())
-}
-
-/// The root, the hips, the feet, up, forward, the mirror pairs and the size, in words.
-pub fn findings(rig: &Rig, report: &Report, metres: f32) -> [String; 7] {
-    let (skeleton, to_skeleton) = (&rig.skeleton, rig.to_character.rotation.inverse());
-    let feet: Vec<&str> = rig.legs.iter().map(|leg| skeleton.name(leg.bones.toe)).collect();
-    let pairs = (0..skeleton.bone_count()).filter(|&bone| bone < rig.mirror.twin(bone)).count();
-    [
-        report.root_bone.map_or("made from the hips", |bone| skeleton.name(bone)).into(),
-        skeleton.name(rig.hips).into(),
-        if feet.is_empty() { "none".into() } else { feet.join(", ") },
-        axis_name(to_skeleton * Vec3::Y),
-        axis_name(to_skeleton * Vec3::Z),
-        format!("{pairs} pairs of bones"),
-        format!("a leg is {:.2} m long", mien_motion::data::LEG_LENGTH * metres),
-    ]
 }
 
 impl RigTab {
