@@ -74,6 +74,7 @@ static func character(model: Node3D, clips: MMLibrary, tall: float = HUMAN_HEIGH
 	if "crouch" in clips.get_bake_report().tags:
 		query.excluded_tags = ["crouch"]
 	Assets.skeleton_of(model).add_child(query)
+	query.get_parent().move_child(query, 0)
 	return body
 
 

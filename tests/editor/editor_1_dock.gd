@@ -97,6 +97,18 @@ func test_a_role_is_edited_and_a_bad_bake_shows_on_the_node():
 	await until(func(): return node_warnings(query()).is_empty(), "the node to stop warning")
 
 
+func test_a_modifier_before_the_query_is_a_warning_on_it():
+	if not has_real_data():
+		return
+	var springs = SpringBoneSimulator3D.new()
+	query().add_sibling(springs)
+	query().get_parent().move_child(springs, 0)
+	await until(func(): return "overwrites" in node_warnings(query()), "the node to warn")
+	query().get_parent().move_child(springs, -1)
+	await until(func(): return node_warnings(query()).is_empty(), "the node to stop warning")
+	springs.free()
+
+
 func test_weights_need_no_bake_and_overrides_do():
 	if not has_real_data():
 		return

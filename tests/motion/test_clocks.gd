@@ -90,6 +90,22 @@ func test_a_passenger_stands_still_in_its_reference_frame():
 		vehicle.free()
 
 
+func test_a_rollback_in_a_reference_frame_is_identical():
+	var vehicle = spawn(Node3D.new())
+	each_frame(vehicle, func(delta): vehicle.position.x += 10 * delta)
+	_walk(Node3D.new())
+	body.reparent(vehicle)
+	query.reference_frame = vehicle
+	var toe = func(): return bone("LeftToes")
+	await watch(60, toe)
+	var saved = [query.save_state(), body.transform, vehicle.transform]
+	var first = await watch(60, toe)
+	body.transform = saved[1]
+	vehicle.transform = saved[2]
+	check_equal(query.restore_state(saved[0]), OK, "restored")
+	check(await watch(60, toe) == first and playing() == "walk", "the same poses")
+
+
 func test_a_reference_frame_may_be_freed():
 	cast(Node3D.new())
 	query.reference_frame = spawn(Node3D.new())

@@ -20,6 +20,23 @@ func test_the_old_library_is_whole_until_the_dock_has_saved_the_new():
 	check(clip.digests.all(func(seen): return seen in [old, new]), "the file was always whole")
 
 
+func test_a_save_that_fails_leaves_the_old_library():
+	if scene() == null or scene().scene_file_path != SCENE:
+		await open_performer()
+	var name_aside = ".unfinished-%d-%s" % [OS.get_process_id(), LIBRARY.get_file()]
+	var blocker = LIBRARY.get_base_dir().path_join(name_aside)
+	var old = FileAccess.get_md5(LIBRARY)
+	DirAccess.make_dir_absolute(blocker)
+	query().library.clips[0].cost_bias += 1
+	check(ResourceSaver.save(query().library) != OK, "it fails")
+	DirAccess.remove_absolute(blocker)
+	check_logged("is left as it was")
+	for message in log_watch.take("Cannot create file"):
+		print("expected in the log: " + message)
+	check_equal(FileAccess.get_md5(LIBRARY), old, "the file")
+	check_equal(ResourceSaver.save(query().library), OK, "the next save")
+
+
 func test_the_editor_quits_with_a_bake_and_a_receiver_running():
 	if scene() == null or scene().scene_file_path != SCENE:
 		await open_performer()

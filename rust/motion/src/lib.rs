@@ -12,6 +12,7 @@ pub mod digest;
 pub mod features;
 pub mod inspect;
 pub mod library;
+pub mod node_names;
 pub mod pipeline;
 pub mod role;
 pub mod root;

@@ -5,7 +5,7 @@ use super::body::Body;
 use super::controller::LookAtController;
 use super::state::State;
 use super::subject::{Subject, position_of};
-use crate::host::{ToCore, ToEngine, emit_later, to_affine};
+use crate::host::{ToCore, ToEngine, to_affine};
 use glam::{Affine3A, Vec3};
 use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::init::is_editor_hint;
@@ -192,9 +192,7 @@ impl State {
             if now.is_some() {
                 self.gaze.change_target();
             }
-            emit_later(node, "attention_changed", || {
-                vec![now.and_then(Subject::node).to_variant()]
-            });
+            emit_later(node, vslice!["attention_changed", now.and_then(Subject::node)]);
         }
     }
 
@@ -206,18 +204,16 @@ impl State {
         target: Option<Vector3>,
     ) {
         if events.lost {
-            emit_later(node, "target_lost", Vec::new);
+            emit_later(node, vslice!["target_lost"]);
         }
         if events.reached {
-            emit_later(node, "target_reached", Vec::new);
+            emit_later(node, vslice!["target_reached"]);
         }
         if let Some(target) = target.filter(|_| events.body_should_turn) {
             let up = to_world.transform_vector3(self.gaze.frame() * Vec3::Y);
             let toward = target.to_core() - to_world.transform_point3(self.gaze.origin());
             if let Some(direction) = toward.reject_from(up).try_normalize() {
-                emit_later(node, "body_turn_requested", || {
-                    vec![direction.to_engine().to_variant()]
-                });
+                emit_later(node, vslice!["body_turn_requested", direction.to_engine()]);
             }
         }
     }
@@ -236,4 +232,9 @@ pub fn placed_skeleton(node: &SkeletonModifier3D) -> Option<Gd<Skeleton3D>> {
 
 fn influence(node: &SkeletonModifier3D) -> f32 {
     Some(node.get_influence()).filter(|value| *value > 0.0).map_or(0.0, |value| value.min(1.0))
+}
+
+/// After the skeleton's update, so that a handler may change or free anything.
+fn emit_later(node: &Gd<LookAtController>, signal_and_arguments: &[Variant]) {
+    node.clone().call_deferred("emit_signal", signal_and_arguments);
 }

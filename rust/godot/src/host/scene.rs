@@ -30,7 +30,8 @@ pub fn blend_shape_names(mesh: &ArrayMesh) -> Vec<String> {
     (0..mesh.get_blend_shape_count()).map(name).collect()
 }
 
-/// Emits a signal at the end of the frame, when a handler may change or free anything.
+/// Emits a signal at the end of the frame, when a handler may change or free anything. One that nobody
+/// listens to now costs nothing.
 pub fn emit_later<T: Inherits<Object>>(
     node: &Gd<T>,
     signal: &str,

@@ -10,10 +10,13 @@ use godot::prelude::*;
 use mien_motion::pipeline::{Hit, Level};
 use std::cell::RefCell;
 
-/// A ray passes through no more of other characters' colliders than the first, and no more than the
-/// second are remembered.
+/// A ray passes through no more of characters' colliders than this.
 const MOST_PASSES: usize = 8;
-const MOST_REMEMBERED: usize = 32;
+/// What has been learnt of colliders is forgotten after this many ticks with casts, as a thing that
+/// was carried may have been put down.
+const MEMORY: u32 = 64;
+/// A hit within this share of the ray's length of the body's own floor is ground, whatever it belongs to.
+const AT_FLOOR: f32 = 0.02;
 
 pub struct SweepHit {
     pub travel: Vector3,
@@ -54,17 +57,18 @@ pub fn shut_down() {
 /// What one character has learnt of the colliders that are not ground.
 pub struct Colliders {
     body: InstanceId,
-    /// Sweeps pass through these.
+    /// Its body and its ragdoll. Sweeps pass through these.
     own: Array<Rid>,
-    /// Rays pass through these: its own, and those of other characters that they have met.
+    /// Rays pass through these: the same, and those of any character that they have met.
     passed: Array<Rid>,
     /// The last one that was found to be ground.
     ground: Rid,
+    age: u32,
 }
 
 impl Colliders {
     pub fn new(body: InstanceId, own: Array<Rid>) -> Self {
-        Self { body, passed: own.duplicate_shallow(), own, ground: Rid::Invalid }
+        Self { body, passed: own.duplicate_shallow(), own, ground: Rid::Invalid, age: 0 }
     }
 
     /// A ragdoll's bone, a hit box, or the body of a character that does not carry this one.
@@ -81,11 +85,23 @@ impl Colliders {
         })
     }
 
-    fn pass(&mut self, collider: Rid) {
-        if self.passed.len() >= self.own.len() + MOST_REMEMBERED {
+    fn grow_older(&mut self) {
+        self.age = (self.age + 1) % MEMORY;
+        if self.age == 0 {
             self.passed.shrink(self.own.len());
+            self.ground = Rid::Invalid;
         }
-        self.passed.push(collider);
+    }
+
+    /// A character's collider is passed through from now on.
+    fn is_ground(&mut self, rid: Rid, node: impl FnOnce() -> Option<Gd<Node>>) -> bool {
+        let is_ground =
+            rid == self.ground || !node().is_some_and(|node| self.is_a_characters(node));
+        match is_ground {
+            true => self.ground = rid,
+            false => self.passed.push(rid),
+        }
+        is_ground
     }
 }
 
@@ -94,8 +110,9 @@ pub struct Caster<'a> {
     space: &'a mut PhysicsDirectSpaceState3D,
     mask: u32,
     colliders: &'a mut Colliders,
-    /// Its shape is swept. With the place of its feet.
-    body: Option<(&'a CharacterBody3D, Vec3)>,
+    /// Its shape is swept.
+    body: Option<&'a CharacterBody3D>,
+    feet: Vec3,
     /// The shared query objects have this character's settings.
     is_ray_set: bool,
     is_sweep_set: bool,
@@ -106,11 +123,12 @@ impl<'a> Caster<'a> {
     pub fn new(
         space: &'a mut PhysicsDirectSpaceState3D,
         colliders: &'a mut Colliders,
-        body: Option<(&'a CharacterBody3D, Vec3)>,
+        (body, feet): (Option<&'a CharacterBody3D>, Vec3),
         mask: u32,
     ) -> Self {
-        let mask = body.map_or(mask, |(body, _)| body.get_collision_mask());
-        Self { space, mask, colliders, body, is_ray_set: false, is_sweep_set: false }
+        let mask = body.map_or(mask, |body| body.get_collision_mask());
+        colliders.grow_older();
+        Self { space, mask, colliders, body, feet, is_ray_set: false, is_sweep_set: false }
     }
 
     /// The point and the normal of the ground straight below `from`.
@@ -124,15 +142,13 @@ impl<'a> Caster<'a> {
                     ray.set_collision_mask(self.mask);
                 }
                 let hit = self.space.intersect_ray(&*ray);
-                let found: Rid = hit.get(&*rid)?.try_to().ok()?;
-                let node = || hit.get(&*collider)?.try_to().ok();
-                if found == self.colliders.ground
-                    || !node().is_some_and(|node| self.colliders.is_a_characters(node))
+                let (point, node): (Vector3, _) =
+                    (hit.get(&*position)?.to(), || hit.get(&*collider)?.try_to().ok());
+                if (point.y - self.feet.y).abs() < AT_FLOOR * depth
+                    || self.colliders.is_ground(hit.get(&*rid)?.to(), node)
                 {
-                    self.colliders.ground = found;
-                    return Some((hit.get(&*position)?.to(), hit.get(&*normal)?.to()));
+                    return Some((point, hit.get(&*normal)?.to()));
                 }
-                self.colliders.pass(found);
                 self.is_ray_set = false;
             }
             None
@@ -140,7 +156,7 @@ impl<'a> Caster<'a> {
     }
 
     pub fn sweep_body(&mut self, from: Transform3D, motion: Vector3) -> Option<SweepHit> {
-        let (body, _) = self.body?;
+        let body = self.body?;
         with_tools(|tools| {
             if !std::mem::replace(&mut self.is_sweep_set, true) {
                 tools.motion.set_margin(body.get_safe_margin());
@@ -166,8 +182,7 @@ impl Level for Caster<'_> {
     }
 
     fn sweep(&mut self, from: Vec3, motion: Vec3) -> Option<Hit> {
-        let (body, feet) = self.body?;
-        let start = body.get_global_transform().translated((from - feet).to_engine());
+        let start = self.body?.get_global_transform().translated((from - self.feet).to_engine());
         let hit = self.sweep_body(start, motion.to_engine())?;
         Some(Hit { point: from + hit.travel.to_core(), normal: hit.normal.to_core() })
     }

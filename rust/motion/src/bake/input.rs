@@ -32,9 +32,9 @@ impl Default for BakeOptions {
 
 impl Digestible for BakeOptions {
     fn feed(&self, digest: &mut Digest) {
-        let RigOverrides { hips, toes, root, up, forward, twins } = &self.rig;
+        let RigOverrides { hips, toes, root, up, forward, mirror_pairs } = &self.rig;
         digest.add(&self.sample_rate).add(&self.mirror).add(&self.ground_clips);
-        digest.add(hips).add(toes).add(root).add(up).add(forward).add(twins);
+        digest.add(hips).add(toes).add(root).add(up).add(forward).add(mirror_pairs);
     }
 }
 

@@ -25,7 +25,7 @@ pub fn mean_rotations(rig: &Rig, poses: &[Vec<Transform>]) -> Vec<Quat> {
 
 /// `standing` is each bone's rotation in character space, in a pose that is its own mirror
 /// image: exactly, or only roughly.
-pub fn rules(rig: &Rig, twins: &[usize], standing: &[Quat], is_exact: bool) -> Mirror {
+pub fn rules(rig: &Rig, mirror_bones: &[usize], standing: &[Quat], is_exact: bool) -> Mirror {
     let skeleton = &rig.skeleton;
     let base = rig.base_pose();
     let base_global = skeleton.to_global(&base);
@@ -34,25 +34,26 @@ pub fn rules(rig: &Rig, twins: &[usize], standing: &[Quat], is_exact: bool) -> M
         if rig.carriers().any(|carrier| carrier == bone) {
             return between(base_global[bone].rotation, base_global[bone].rotation);
         }
-        let found = between(standing[twins[bone]], standing[bone]);
+        let found = between(standing[mirror_bones[bone]], standing[bone]);
         let side = |bone: usize| base_global[bone].scale.x.signum();
         let offsets = skeleton.children(bone).iter().map(|&child| {
             (
                 base[child].translation * side(bone),
-                base[twins[child]].translation * side(twins[bone]),
+                base[mirror_bones[child]].translation * side(mirror_bones[bone]),
             )
         });
         if is_exact { found } else { fitted(squared_up(found), &offsets.collect::<Vec<_>>()) }
     };
     let rule = |bone: usize| {
-        let twin = twins[bone];
+        let twin = mirror_bones[bone];
         let parent = skeleton.parent(twin);
-        if parent.map(|parent| twins[parent]) != skeleton.parent(bone) {
+        if parent.map(|parent| mirror_bones[parent]) != skeleton.parent(bone) {
             return None;
         }
         let before = parent.map_or(Quat::IDENTITY, |parent| correction(parent).inverse());
-        let differs =
-            |pose: &[Transform], bone: usize| pose[bone].scale.x * pose[twins[bone]].scale.x < 0.0;
+        let differs = |pose: &[Transform], bone: usize| {
+            pose[bone].scale.x * pose[mirror_bones[bone]].scale.x < 0.0
+        };
         let mut rule = MirrorRule {
             twin,
             before,
@@ -66,7 +67,7 @@ pub fn rules(rig: &Rig, twins: &[usize], standing: &[Quat], is_exact: bool) -> M
         }
         Some(rule)
     };
-    let mut rules: Vec<Option<MirrorRule>> = vec![None; twins.len()];
+    let mut rules: Vec<Option<MirrorRule>> = vec![None; mirror_bones.len()];
     for &bone in skeleton.order() {
         let parent_has_rule = skeleton.parent(bone).is_none_or(|parent| rules[parent].is_some());
         rules[bone] = rule(bone).filter(|_| parent_has_rule);

@@ -39,7 +39,7 @@ pub struct RigOverrides {
     pub up: Option<Vec3>,
     pub forward: Option<Vec3>,
     /// Pairs of left and right bones.
-    pub twins: Vec<(String, String)>,
+    pub mirror_pairs: Vec<(String, String)>,
 }
 
 /// A rig, with what only the bake needs to know of it.
@@ -89,7 +89,7 @@ pub fn surveys(
         if let Some(leg) = reading.legs.iter().find(is_outside).filter(|_| stated.hips.is_some()) {
             return Err(BakeError::FootOutsideHips(skeleton.name(leg.toe).into()));
         }
-        for (left, right) in &stated.twins {
+        for (left, right) in &stated.mirror_pairs {
             reading.pair(find(left)?, find(right)?);
         }
         let surveyor = Surveyor { model, reading, rest: &rest, poses: &poses };
@@ -176,7 +176,8 @@ impl Surveyor<'_> {
             true => self.rest.iter().map(|bone| rest_basis * bone.rotation).collect(),
             false => mirroring::mean_rotations(&rig, self.poses),
         };
-        rig.mirror = mirroring::rules(&rig, &reading.twins, &standing, reading.is_rest_symmetric);
+        rig.mirror =
+            mirroring::rules(&rig, &reading.mirror_bones, &standing, reading.is_rest_symmetric);
         let head = reading.head.as_ref().map(|head| head.bone);
         Survey {
             rig,
@@ -194,8 +195,8 @@ impl Surveyor<'_> {
         let by_rest = into_hips * reading.left_at_rest;
         let pair = reading.legs.first().filter(|leg| leg.build != Build::Floating);
         let across = pair.filter(|_| !reading.is_rest_symmetric).and_then(|leg| {
-            let line =
-                self.rest[leg.hip].translation - self.rest[reading.twins[leg.hip]].translation;
+            let line = self.rest[leg.hip].translation
+                - self.rest[reading.mirror_bones[leg.hip]].translation;
             (into_hips * line).try_normalize()
         });
         across.map_or(by_rest, |line| line * line.dot(by_rest).signum())

@@ -16,6 +16,8 @@ const MOST_ENTRIES: f32 = 120.0;
 const WARP_COST: f32 = 20.0;
 /// The warp is shared out by the clip's travel, as if it never went slower than this.
 const LEAST_WARP_SPEED: f32 = 0.5; // m/s
+/// A moment that rounding puts just past a step still falls in it.
+const LANDING_SLACK: f32 = 1.001;
 /// This much of a clip's end is never played, so what lies there counts as lying just before it.
 pub const UNPLAYED_END: f32 = 0.15; // s
 
@@ -110,7 +112,7 @@ impl Action {
     ) -> Progress {
         let remaining = self.moment - cursor.time;
         // One frame shows the moment itself, so it may be a short one.
-        let has_landed = remaining > 0.0 && remaining <= step.delta * 1.001;
+        let has_landed = remaining > 0.0 && remaining <= step.delta * LANDING_SLACK;
         let played =
             if has_landed { remaining } else { step.delta.min(self.end - cursor.time).max(0.0) };
         let mut travel = library.travel(*cursor, played);

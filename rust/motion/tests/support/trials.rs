@@ -49,7 +49,8 @@ pub fn exercise(character: &mut Entry, steps: usize) {
         let fall = if is_on_floor { Vec3::ZERO } else { Vec3::NEG_Y * 2.0 };
         let velocity = body.advance(goal, Springs::default(), DELTA) / DELTA + fall;
         feet += velocity * DELTA;
-        let stance = Stance::upright(feet, 0.0);
+        let mut stance = Stance::upright(feet, 0.0);
+        stance.reference_frame = (step % 20 != 10).then_some(Transform::IDENTITY);
         character.goal.velocity = Some(goal);
         if step == 17 {
             let target = Some(Root { position: feet + Vec3::X, yaw: 1.0 });

@@ -165,7 +165,8 @@ impl Facing<'_> {
     fn vote_of_names(&self, left: Vec3) -> f32 {
         let (figure, at) = (self.figure, |bone: usize| self.figure.rest[bone].translation);
         let is_left = |&bone: &usize| names::side(figure.skeleton.name(bone)) == Some(Side::Left);
-        let gaps = (0..figure.rest.len()).filter(is_left).map(|b| at(b) - at(figure.twins[b]));
+        let gaps =
+            (0..figure.rest.len()).filter(is_left).map(|b| at(b) - at(figure.mirror_bones[b]));
         gaps.sum::<Vec3>().normalize_or_zero().dot(left)
     }
 }

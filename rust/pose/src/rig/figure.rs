@@ -18,7 +18,7 @@ pub struct Figure<'a> {
     /// In the skeleton's space.
     pub rest: Vec<Transform>,
     /// Each bone's twin on the other side. A bone on the centre line is its own.
-    pub twins: Vec<usize>,
+    pub mirror_bones: Vec<usize>,
     /// The unit normal of the plane of symmetry at rest, of either sign.
     pub lateral: Option<Vec3>,
     pub is_rest_symmetric: bool,
@@ -47,11 +47,20 @@ impl<'a> Figure<'a> {
         // Some rigs rest in mid-stride, but the mean of their clips is symmetric.
         let in_clips = (!is_rest_symmetric && !evidence.clips.is_empty())
             .then(|| symmetry::find(skeleton, &mean_joints(evidence, &rest), across));
-        let (twins, lateral) = match in_clips.flatten().or(at_rest) {
-            Some(Symmetry { twins, lateral }) => (twins, Some(lateral)),
+        let (mirror_bones, lateral) = match in_clips.flatten().or(at_rest) {
+            Some(Symmetry { mirror_bones, lateral }) => (mirror_bones, Some(lateral)),
             None => ((0..count).collect(), None),
         };
-        Self { evidence, skeleton, skin, rest, twins, lateral, is_rest_symmetric, body_bones }
+        Self {
+            evidence,
+            skeleton,
+            skin,
+            rest,
+            mirror_bones,
+            lateral,
+            is_rest_symmetric,
+            body_bones,
+        }
     }
 
     /// The poses of the clips, or else the rest alone.
@@ -63,14 +72,14 @@ impl<'a> Figure<'a> {
     /// Whether the rest is its own mirror image to the last digit, as one made by a tool is.
     pub fn is_rest_exact(&self) -> bool {
         let is_across = |bone: usize| {
-            let gap = self.rest[bone].translation - self.rest[self.twins[bone]].translation;
+            let gap = self.rest[bone].translation - self.rest[self.mirror_bones[bone]].translation;
             self.lateral.is_some_and(|lateral| gap.cross(lateral).length() <= 1e-3 * gap.length())
         };
         (0..self.rest.len()).all(is_across)
     }
 
     pub fn is_paired(&self, bone: usize) -> bool {
-        self.twins[bone] != bone
+        self.mirror_bones[bone] != bone
     }
 
     /// Whether the bone or any below it is part of the body.

@@ -34,7 +34,7 @@ pub struct Reading {
     pub uses_the_ground: bool,
     pub head: Option<Head>,
     /// Each bone's twin on the other side. A bone on the centre line is its own.
-    pub twins: Vec<usize>,
+    pub mirror_bones: Vec<usize>,
     /// For each bone, whether it or any below it is part of the body, and not only a control.
     pub carries_body: Vec<bool>,
     pub is_rest_symmetric: bool,
@@ -83,10 +83,10 @@ impl Reading {
 
     /// Makes two bones each other's twin, and leaves their former twins alone.
     pub fn pair(&mut self, a: usize, b: usize) {
-        for former in [self.twins[a], self.twins[b]] {
-            self.twins[former] = former;
+        for former in [self.mirror_bones[a], self.mirror_bones[b]] {
+            self.mirror_bones[former] = former;
         }
-        (self.twins[a], self.twins[b]) = (b, a);
+        (self.mirror_bones[a], self.mirror_bones[b]) = (b, a);
     }
 }
 
@@ -146,8 +146,9 @@ fn read(figure: &Figure, standing: &Standing, legs: &[Leg], head: Option<usize>)
         let aside = |bone: usize| figure.rest[bone].translation.dot(left_at_rest);
         let mut legs = legs.to_vec();
         legs.sort_by_key(|leg| {
-            let (hip, twin) = (leg.hip, figure.twins[leg.hip]);
-            let is_right = aside(leg.toe) + aside(hip) < aside(figure.twins[leg.toe]) + aside(twin);
+            let (hip, twin) = (leg.hip, figure.mirror_bones[leg.hip]);
+            let is_right =
+                aside(leg.toe) + aside(hip) < aside(figure.mirror_bones[leg.toe]) + aside(twin);
             (figure.skeleton.lineage(hip).count(), hip.min(twin), is_right)
         });
         Reading {
@@ -158,7 +159,7 @@ fn read(figure: &Figure, standing: &Standing, legs: &[Leg], head: Option<usize>)
             legs,
             uses_the_ground,
             head: head.clone().map(|head| head.with_eyes_in_order(aside)),
-            twins: figure.twins.clone(),
+            mirror_bones: figure.mirror_bones.clone(),
             carries_body: (0..figure.rest.len()).map(|bone| figure.carries_body(bone)).collect(),
             is_rest_symmetric: figure.is_rest_symmetric,
             leg_length,

@@ -235,8 +235,9 @@ fn reaching_the_ground(limbs: &Limbs, head: Option<usize>) -> (Vec<Leg>, Vec<Leg
     };
     let tolerance = most_gap * smallest(lowest.filter(is_long).map(height));
     let gap = |candidate: &Candidate| {
-        let twins =
-            candidates.iter().filter(|other| other.leg.hip == figure.twins[candidate.leg.hip]);
+        let twins = candidates
+            .iter()
+            .filter(|other| other.leg.hip == figure.mirror_bones[candidate.leg.hip]);
         let twin = smallest(twins.map(|twin| twin.low));
         // A staff reaches the ground on one side only, and so does a leg in a rest that strides.
         let strides = figure.evidence.clips.is_empty() && !figure.is_rest_symmetric;

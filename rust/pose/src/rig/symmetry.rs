@@ -6,7 +6,7 @@ use glam::Vec3;
 
 pub struct Symmetry {
     /// Each bone's twin; a bone on the centre line is its own.
-    pub twins: Vec<usize>,
+    pub mirror_bones: Vec<usize>,
     /// The unit normal of the plane of symmetry, of either sign.
     pub lateral: Vec3,
 }
@@ -14,7 +14,8 @@ pub struct Symmetry {
 impl Symmetry {
     /// Whether nearly all of the pairs are mirror images.
     pub fn is_exact(&self, positions: &[Vec3]) -> bool {
-        let gaps = self.twins.iter().zip(positions).map(|(&twin, &own)| own - positions[twin]);
+        let gaps =
+            self.mirror_bones.iter().zip(positions).map(|(&twin, &own)| own - positions[twin]);
         let gaps = gaps.filter(|gap| *gap != Vec3::ZERO);
         let skew = percentile(gaps.clone().map(|gap| gap.cross(self.lateral).length()), 0.9);
         skew.unwrap_or(0.0) <= MOST_SKEW * largest(gaps.map(Vec3::length))
@@ -22,14 +23,14 @@ impl Symmetry {
 
     /// How far the unpaired bones lie from one plane, as a spine does from the wrong one.
     fn spread(&self, positions: &[Vec3]) -> f32 {
-        let unpaired = (0..positions.len()).filter(|&bone| self.twins[bone] == bone);
+        let unpaired = (0..positions.len()).filter(|&bone| self.mirror_bones[bone] == bone);
         let asides = unpaired.map(|bone| positions[bone].dot(self.lateral));
         let middle = mean(asides.clone());
         mean(asides.map(|aside| (aside - middle).abs()))
     }
 
     fn paired_count(&self) -> usize {
-        self.twins.iter().enumerate().filter(|(bone, twin)| bone != *twin).count()
+        self.mirror_bones.iter().enumerate().filter(|(bone, twin)| bone != *twin).count()
     }
 }
 
@@ -81,7 +82,7 @@ pub fn find(skeleton: &Skeleton, positions: &[Vec3], usual: Option<Vec3>) -> Opt
     lateral = lateral.or_else(|| pairing.plane(positions));
     let [own, by_scene] = [lateral, usual].map(|lateral| {
         let lateral = *pairing.lateral.insert(lateral.unwrap_or(Vec3::X));
-        Symmetry { twins: pairing.pair_all(), lateral }
+        Symmetry { mirror_bones: pairing.pair_all(), lateral }
     });
     // Many legs that are all alike may have been paired at random, which tilts the plane.
     let is_better = by_scene.paired_count() >= own.paired_count()
@@ -102,20 +103,24 @@ impl Pairing<'_> {
 
     fn pair_all(&self) -> Vec<usize> {
         let skeleton = self.skeleton;
-        let mut twins: Vec<usize> = (0..skeleton.bone_count()).collect();
+        let mut mirror_bones: Vec<usize> = (0..skeleton.bone_count()).collect();
         let roots: Vec<usize> =
-            twins.iter().copied().filter(|&b| skeleton.parent(b).is_none()).collect();
-        self.pair_among(&roots, &roots, &mut twins);
+            mirror_bones.iter().copied().filter(|&b| skeleton.parent(b).is_none()).collect();
+        self.pair_among(&roots, &roots, &mut mirror_bones);
         for &bone in skeleton.order() {
-            let twin = twins[bone];
+            let twin = mirror_bones[bone];
             if twin >= bone {
-                self.pair_among(skeleton.children(bone), skeleton.children(twin), &mut twins);
+                self.pair_among(
+                    skeleton.children(bone),
+                    skeleton.children(twin),
+                    &mut mirror_bones,
+                );
             }
         }
-        twins
+        mirror_bones
     }
 
-    fn pair_among(&self, these: &[usize], those: &[usize], twins: &mut [usize]) {
+    fn pair_among(&self, these: &[usize], those: &[usize], mirror_bones: &mut [usize]) {
         let are_siblings = these == those;
         let pairs = these.iter().flat_map(|&a| those.iter().map(move |&b| (a, b)));
         let mut pairs: Vec<(f32, usize, usize)> = pairs
@@ -124,8 +129,8 @@ impl Pairing<'_> {
             .collect();
         pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (_, a, b) in pairs {
-            if twins[a] == a && twins[b] == b {
-                twins.swap(a, b);
+            if mirror_bones[a] == a && mirror_bones[b] == b {
+                mirror_bones.swap(a, b);
             }
         }
     }

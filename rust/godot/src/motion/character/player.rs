@@ -6,7 +6,9 @@ use godot::classes::{Input, InputMap};
 use godot::global::{JoyAxis, JoyButton, Key};
 use godot::prelude::*;
 
+/// As shares of a stick's or a trigger's travel.
 const DEAD_ZONE: f32 = 0.2;
+const PRESSED: f32 = 0.5;
 
 pub fn steer(character: &mut MMCharacter) {
     let input = Input::singleton();
@@ -41,11 +43,11 @@ pub fn steer(character: &mut MMCharacter) {
     let [walk, run] =
         [character.walk_speed, character.run_speed].map(|speed| bounded(speed, 0.0, 1e5));
     character.desired_velocity = view * stick * (walk + (run - walk) * running);
-    let is_strafing = strength("strafe", &[Key::CTRL], axis(JoyAxis::TRIGGER_LEFT)) > 0.5;
+    let is_strafing = strength("strafe", &[Key::CTRL], axis(JoyAxis::TRIGGER_LEFT)) > PRESSED;
     character.desired_facing = if is_strafing { view * Vector3::FORWARD } else { Vector3::ZERO };
 
     let button = pad.is_some_and(|pad| input.is_joy_button_pressed(pad, JoyButton::A));
-    let is_held = strength("jump", &[Key::SPACE], f32::from(button)) > 0.5;
+    let is_held = strength("jump", &[Key::SPACE], f32::from(button)) > PRESSED;
     let was_held = std::mem::replace(&mut character.drive.is_jump_held, is_held);
     character.drive.wants_jump |= is_held && !was_held;
 }

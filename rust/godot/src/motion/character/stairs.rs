@@ -79,7 +79,8 @@ fn stride(
 ) -> Option<Landing> {
     let mut space = body.get_world_3d()?.get_direct_space_state()?;
     let mut colliders = Colliders::new(body.instance_id(), array![body.get_rid()]);
-    let mut caster = Caster::new(&mut space, &mut colliders, Some((body, Vec3::ZERO)), 0);
+    let mut caster =
+        Caster::new(&mut space, &mut colliders, (Some(body), start.origin.to_core()), 0);
     let up = Vector3::UP * step_height;
     let stood_at = edge
         .or_else(|| Some(caster.sweep_body(start.translated(up * FEELING_LIFT), -up)?.contact.y))?;

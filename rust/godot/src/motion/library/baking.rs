@@ -223,7 +223,7 @@ impl MMLibrary {
     pub fn options(&self) -> BakeOptions {
         let name = |name: &GString| (!name.is_empty()).then(|| name.to_string());
         let direction = |direction: Vector3| direction.to_core().try_normalize();
-        let twins = strings(&self.mirror_pairs)
+        let mirror_pairs = strings(&self.mirror_pairs)
             .as_chunks()
             .0
             .iter()
@@ -235,7 +235,7 @@ impl MMLibrary {
             root: name(&self.root_bone),
             up: direction(self.up_axis),
             forward: direction(self.forward_axis),
-            twins,
+            mirror_pairs,
         };
         BakeOptions {
             sample_rate: self.sample_rate,

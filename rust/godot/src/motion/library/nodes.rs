@@ -6,6 +6,7 @@ use crate::rig::{lineage, model_root};
 use godot::classes::animation::TrackType;
 use godot::classes::{Animation, Skeleton3D};
 use godot::prelude::*;
+use mien_motion::node_names::NodeNames;
 use mien_motion::source::BoneTrack;
 use mien_pose::Transform;
 
@@ -16,10 +17,9 @@ const MOST_SAMPLES: f32 = 1e6;
 /// A skeleton's surroundings, read once so that its node need not be kept.
 #[derive(Clone, Default)]
 pub struct Surroundings {
-    /// The name and transform of the skeleton, then of each node above it.
-    lineage: Vec<(String, Transform3D)>,
-    /// The same names for each other skeleton of its model.
-    others: Vec<Vec<String>>,
+    pub names: NodeNames,
+    /// Of the skeleton, then of each node above it.
+    transforms: Vec<Transform3D>,
 }
 
 /// A track's node, from the last name back, without the sign of a unique name.
@@ -34,32 +34,9 @@ impl Surroundings {
             |node: &Gd<Skeleton3D>| lineage(node).map(|node| node.get_name().to_string()).collect();
         let all =
             model_root(skeleton).map(|root| descendants::<Skeleton3D>(&root)).unwrap_or_default();
-        Self {
-            lineage: lineage(skeleton)
-                .map(|node| (node.get_name().to_string(), node.get_transform()))
-                .collect(),
-            others: all.iter().filter(|other| *other != skeleton).map(names).collect(),
-        }
-    }
-
-    /// Whether the names, as from [`node_names`], lead to the node so many above the skeleton.
-    fn leads_to(&self, names: &[String], depth: usize) -> bool {
-        let own = self.lineage.iter().skip(depth).map(|node| &node.0);
-        !names.is_empty() && own.take(names.len()).eq(names)
-    }
-
-    /// Of the nodes whose bones a clip moves, each with its number of tracks, those that are this
-    /// skeleton. A clip from another file may call it anything, and then the busiest is taken.
-    pub fn own_among(&self, nodes: &[(Vec<String>, usize)]) -> Vec<Vec<String>> {
-        let own = nodes.iter().filter(|node| self.leads_to(&node.0, 0));
-        let is_other = |names: &[String]| {
-            !names.is_empty() && self.others.iter().any(|other| other.starts_with(names))
-        };
-        let unknown = nodes.iter().rev().filter(|node| !is_other(&node.0));
-        let is_namesake = |names: &[String]| self.leads_to(&names[..names.len().min(1)], 0);
-        let busiest = unknown.max_by_key(|node| (node.1, is_namesake(&node.0)));
-        let chosen = own.clone().chain(busiest.filter(|_| own.clone().next().is_none()));
-        chosen.map(|node| node.0.clone()).collect()
+        let others = all.iter().filter(|other| *other != skeleton).map(names).collect();
+        let transforms = lineage(skeleton).map(|node| node.get_transform()).collect();
+        Self { names: NodeNames { lineage: names(skeleton), others }, transforms }
     }
 
     /// How the tracks of the skeleton's node and those above it move the skeleton from where it
@@ -68,7 +45,9 @@ impl Surroundings {
         let depth_of = |track: i32| {
             let names = node_names(&animation.track_get_path(track));
             let by_path = skeleton.ends_with(&names).then(|| skeleton.len() - names.len());
-            by_path.or_else(|| (0..self.lineage.len()).find(|&depth| self.leads_to(&names, depth)))
+            by_path.or_else(|| {
+                (0..self.transforms.len()).find(|&depth| self.names.leads_to(&names, depth))
+            })
         };
         let moves = |&track: &i32| {
             animation.track_is_enabled(track)
@@ -82,7 +61,7 @@ impl Surroundings {
         let placed = |time: f32| {
             (0..=highest).fold(Transform::IDENTITY, |below, depth| {
                 let mut node =
-                    self.lineage.get(depth).map_or(Transform::IDENTITY, |node| node.1.to_core());
+                    self.transforms.get(depth).map_or(Transform::IDENTITY, |node| node.to_core());
                 for &(_, track) in tracks.iter().filter(|track| track.0 == depth) {
                     pose_node(animation, track, time.into(), &mut node);
                 }

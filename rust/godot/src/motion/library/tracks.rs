@@ -48,7 +48,7 @@ impl Reader<'_> {
             }
             bone_tracks.push((track, node, bone));
         }
-        let own = self.surroundings.own_among(&nodes);
+        let own = self.surroundings.names.own_among(&nodes);
         for (track, _, bone) in bone_tracks.into_iter().filter(|track| own.contains(&track.1)) {
             let keys =
                 bones.entry(bone).or_insert_with(|| BoneTrack { bone, ..BoneTrack::default() });

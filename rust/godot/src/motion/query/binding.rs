@@ -97,7 +97,6 @@ impl MMQuery {
         let placed = to_affine(skeleton.get_global_transform());
         let mount = Mount::new(rig, &placed, known.map(|known| known.mount));
         let (chosen, frame) = (self.present_body(), self.get_reference_frame());
-        let frame = frame.filter(|frame| frame.is_inside_tree());
         let mut body = Body::new(skeleton.clone(), chosen, frame, mount);
         let flat =
             "Its skeleton has a scale of zero, or a transform that is not finite. Correct it.";

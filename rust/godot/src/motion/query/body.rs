@@ -4,7 +4,7 @@ use crate::host::{NodeState, ToCore, ancestors, descendants, to_affine};
 use crate::motion::casts::Colliders;
 use crate::motion::character::MMCharacter;
 use crate::rig::SkeletonBones;
-use godot::classes::{CharacterBody3D, CollisionObject3D, PhysicsServer3D, Skeleton3D};
+use godot::classes::{CharacterBody3D, CollisionObject3D, PhysicalBone3D, Skeleton3D};
 use godot::prelude::*;
 use mien_motion::character::{Contact, Driver, Mount, Stance};
 use mien_motion::world::Entry;
@@ -22,10 +22,6 @@ pub struct Body {
     carries_skeleton: bool,
     mount: Mount,
     skeleton_version: u64,
-}
-
-fn is_placed(node: &Gd<Node3D>) -> bool {
-    node.is_instance_valid() && node.is_inside_tree()
 }
 
 /// The nearest node of a class above the skeleton and below the reference frame.
@@ -67,8 +63,8 @@ impl Body {
     /// A body above the skeleton cannot go without taking the skeleton out of the tree.
     #[inline]
     pub fn is_present(&self) -> bool {
-        (self.carries_skeleton || is_placed(&self.node))
-            && self.reference_frame.as_ref().is_none_or(is_placed)
+        (self.carries_skeleton || self.node.is_instance_valid() && self.node.is_inside_tree())
+            && self.reference_frame.as_ref().is_none_or(Gd::is_instance_valid)
     }
 
     /// False once the skeleton has gained, lost or renamed a bone.
@@ -81,19 +77,23 @@ impl Body {
         SkeletonBones(&mut self.skeleton)
     }
 
-    /// Finds its own colliders. An MMCharacter also passes through them from now on.
+    /// Finds its own colliders. An MMCharacter also passes through its ragdoll from now on.
     pub fn colliders(&self) -> Colliders {
-        let roots = [self.node.clone().upcast(), self.skeleton.clone().upcast()];
-        let below = roots.iter().flat_map(descendants::<CollisionObject3D>);
-        let all = below.chain(carrier(&self.skeleton, self.reference_frame.as_ref()));
-        let own: Array<Rid> =
-            all.filter(|node| node.is_class("PhysicsBody3D")).map(|node| node.get_rid()).collect();
-        if let Some(body) = self.driven.as_ref().map(|driven| driven.0.get_rid()) {
-            for other in own.iter_shared().filter(|other| *other != body) {
-                PhysicsServer3D::singleton().body_remove_collision_exception(body, other);
-                PhysicsServer3D::singleton().body_add_collision_exception(body, other);
+        let ragdoll = descendants::<PhysicalBone3D>(&self.skeleton.clone().upcast());
+        if let Some((body, _)) = &self.driven {
+            for bone in &ragdoll {
+                // The engine would list a second exception beside the first.
+                body.clone().remove_collision_exception_with(bone);
+                body.clone().add_collision_exception_with(bone);
             }
         }
+        let own = self.node.clone().try_cast::<CollisionObject3D>().ok();
+        let own = own.or_else(|| carrier(&self.skeleton, self.reference_frame.as_ref()));
+        let own = own
+            .iter()
+            .map(|body| body.get_rid())
+            .chain(ragdoll.iter().map(|bone| bone.get_rid()))
+            .collect();
         Colliders::new(self.node.instance_id(), own)
     }
 
@@ -110,7 +110,11 @@ impl Body {
     fn stance_by(&mut self, place: impl Fn(&mut Node3D) -> Transform3D) -> Option<Stance> {
         let body = (!self.carries_skeleton).then(|| place(&mut self.node).origin.to_core());
         let mut stance = self.mount.stance(&to_affine(place(&mut self.skeleton)), body)?;
-        let frame = self.reference_frame.as_mut().map(|frame| place(frame).to_core());
+        let frame = self
+            .reference_frame
+            .as_mut()
+            .filter(|frame| frame.is_inside_tree())
+            .map(|frame| place(frame).to_core());
         stance.reference_frame = frame.filter(|frame| frame.is_finite());
         Some(stance)
     }

@@ -117,7 +117,7 @@ impl Ties {
         if scene.space.is_none() {
             scene.space = scene.world.get_direct_space_state();
         }
-        let body = scene.body.physical.as_deref().map(|body| (body, casts.feet()));
+        let body = (scene.body.physical.as_deref(), casts.feet());
         character.answer(
             casts,
             &mut Caster::new(scene.space.as_mut()?, &mut scene.colliders, body, mask),
