@@ -7,6 +7,7 @@ use super::input::Input;
 use super::matcher::{Matcher, Situation};
 use super::placement::Placement;
 use super::stance::Stance;
+use super::tracking::LARGEST_NUMBER;
 use super::trajectory::{Trajectory, TrajectoryPoint};
 use crate::data::Channels;
 use crate::library::{Cursor, Library};
@@ -108,7 +109,8 @@ impl State {
         };
         let least = least_channels(library);
         require(self.channels.lists().into_iter().zip(least.lists()).all(is_sound), "its bones")?;
-        require(self.inertia.fits(&self.channels), "its blend")?;
+        let blend = &self.inertia;
+        require(blend.fits(&self.channels) && blend.is_within(LARGEST_NUMBER), "its blend")?;
         let times = self.trajectory.points.iter().map(|point| point.time);
         require(times.eq(library.sample_times.iter().copied()), "its trajectory")?;
         require(self.pose.iter().all(|bone| bone.rotation.is_normalized()), "its pose")?;

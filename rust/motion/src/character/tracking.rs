@@ -100,8 +100,11 @@ impl BodyTracker {
         let frame_sizes = [frame.translation, frame.scale, frame.scale.recip()];
         let turns = [self.yaw, self.ground_turn_rate, self.turned_to.unwrap_or(0.0), frame_turn];
         let lengths = vectors.into_iter().chain(frame_sizes).map(Vec3::length);
-        let mut numbers = lengths.chain(turns).chain([self.gravity, self.ticked, self.unplayed]);
-        frame.rotation.is_normalized() && numbers.all(|number| number.abs() < LARGEST_NUMBER)
+        let times = [self.ticked, self.unplayed];
+        let mut numbers = lengths.chain(turns).chain(times).chain([self.gravity]);
+        frame.rotation.is_normalized()
+            && times.iter().all(|&seconds| seconds >= 0.0)
+            && numbers.all(|number| number.abs() < LARGEST_NUMBER)
     }
 
     /// Whether it is moved on physics ticks, which then measure its velocity.

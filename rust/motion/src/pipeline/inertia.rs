@@ -43,6 +43,11 @@ impl Inertia {
         self.offsets.len() == channels.count()
     }
 
+    /// Whether every offset, and its rate, is smaller than `limit`.
+    pub fn is_within(&self, limit: f32) -> bool {
+        self.offsets.iter().all(|offset| offset.value.length() + offset.rate.length() < limit)
+    }
+
     /// Makes `to`, with the offsets applied, start out exactly as `from`.
     pub fn begin(&mut self, channels: &Channels, from: PosePair, to: PosePair) {
         let turn = |bone: usize, when: usize| {

@@ -62,7 +62,8 @@ pub fn exercise(character: &mut Entry, steps: usize) {
         }
         World::step_now(character, stance, DELTA, &[]);
         assert_eq!(character.take_fault(), None, "at step {step}");
-        if let Some(events) = character.take_events().filter(|events| events.has_searched) {
+        let events = character.take_events().expect("the character has stopped stepping");
+        if events.has_searched {
             character.explain(&events, 2);
             character.matched_future().for_each(drop);
         }
@@ -107,8 +108,15 @@ pub fn state(library: &Arc<Library>, bytes: &[u8]) -> bool {
     let (world, handle) = spawn(library);
     let mut character = world.get(handle).unwrap();
     character.goal.path = Some(Box::default());
-    let is_restored = character.restore(&resealed(STATE_FORMAT, bytes)).is_ok();
+    let bytes = resealed(STATE_FORMAT, bytes);
+    let is_restored = character.restore(&bytes).is_ok();
     if is_restored {
+        // An action poses the character at once, with no step to check the result.
+        let stance = *character.stance();
+        let _ =
+            character.play_action(&ActionRequest { tag: 1, target: None, marker: None }, &stance);
+        assert!(character.pose().iter().all(Transform::is_finite), "the pose of an action");
+        character.restore(&bytes).unwrap();
         exercise(&mut character, 24);
     }
     is_restored
