@@ -18,6 +18,8 @@ const WARP_COST: f32 = 20.0;
 const LEAST_WARP_SPEED: f32 = 0.5; // m/s
 /// A moment that rounding puts just past a step still falls in it.
 const LANDING_SLACK: f32 = 1.001;
+/// A time that rounding leaves this short of the end is the end.
+const END_SLACK: f32 = 1e-4; // s
 /// This much of a clip's end is never played, so what lies there counts as lying just before it.
 pub const UNPLAYED_END: f32 = 0.15; // s
 
@@ -141,7 +143,7 @@ impl Action {
         placement.advance_freely(travel, step);
         cursor.time = if has_landed { self.moment } else { cursor.time + played };
         self.target = self.target.filter(|_| cursor.time < self.moment);
-        Progress { has_landed, is_finished: !has_landed && cursor.time >= self.end - 1e-4 }
+        Progress { has_landed, is_finished: !has_landed && cursor.time >= self.end - END_SLACK }
     }
 }
 

@@ -7,6 +7,8 @@ use glam::Vec3;
 
 /// Slower than this is a script's last correction, and no way to face.
 const LEAST_TRAVEL: f32 = 0.08; // m/s
+/// However small the character, a slower goal has no direction.
+const LEAST_SPEED: f32 = 1e-4; // m/s
 /// So is the last creep along a path, which is slower than this share of the body's own speed.
 const PATH_CREEP: f32 = 0.5;
 /// A body faces along a wall while it keeps this share of its speed there.
@@ -103,7 +105,7 @@ impl Driver {
         let goal = lead.path_velocity.unwrap_or(flatten(steering.velocity));
         let creep = lead.path_velocity.map_or(0.0, |_| PATH_CREEP * controller.velocity.length());
         let stated = flatten(self.facing).try_normalize().map(yaw_of);
-        let least_speed = creep.max(LEAST_TRAVEL * lead.unit).max(1e-4);
+        let least_speed = creep.max(LEAST_TRAVEL * lead.unit).max(LEAST_SPEED);
         controller.aim(stated, way_of_travel(goal, steering.wall), least_speed);
         self.drive.goal = (goal, Some(controller.goal_yaw));
         flatten(controller.advance(goal, self.springs, delta).lerp(lead.motion, lead.share))

@@ -34,6 +34,8 @@ const SLOW_DOWN: f32 = 1.1;
 /// A gait within this share of the playing clip's speed is that clip, and keeps this advantage.
 const SAME_SPEED: f32 = 0.1;
 const PLAYING_GAIT_BIAS: f32 = 0.15;
+/// A feature's value that is larger than this, or is NaN, asks for nothing.
+const LARGEST_VALUE: f32 = 1e9;
 
 /// What the search sees of a character.
 pub struct Situation<'a> {
@@ -197,7 +199,7 @@ impl Situation<'_> {
             let points = group.quantity.times().iter().map(point);
             let mut set = |values: &mut dyn Iterator<Item = f32>| {
                 for (column, value) in
-                    group.columns().zip(values).filter(|(_, value)| value.abs() < 1e9)
+                    group.columns().zip(values).filter(|(_, value)| value.abs() < LARGEST_VALUE)
                 {
                     query[column] = library.normalise(column, value);
                 }

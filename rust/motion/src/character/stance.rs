@@ -12,6 +12,8 @@ use mien_pose::ik::arc;
 const OTHER_AXES: f32 = 0.5;
 /// The same at a tilt too slight to change the way that it faces.
 const UPRIGHT: f32 = 0.999_999;
+/// A character whose unit is smaller than this has been scaled to nothing.
+const SMALLEST_UNIT: f32 = 1e-9; // m
 
 /// How a rig stands in the space of its skeleton.
 #[derive(Clone, Copy)]
@@ -71,7 +73,7 @@ impl Mount {
         let seen = basis * Mat3::from_quat(self.rest.rotation) * self.rest.scale.x;
         let (unit, determinant) = (seen.y_axis.length(), basis.determinant());
         let to_feet = body.map_or(basis * self.rest.translation, |body| body - origin);
-        if !(determinant.is_normal() && unit > 1e-9 && (origin + to_feet).is_finite()) {
+        if !(determinant.is_normal() && unit > SMALLEST_UNIT && (origin + to_feet).is_finite()) {
             return None;
         }
         let (inverse, up) = (basis.inverse(), seen.y_axis / unit);

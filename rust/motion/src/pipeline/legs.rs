@@ -21,6 +21,8 @@ const DROP_SHARE: f32 = 0.7;
 const SWINGING_SHARE: f32 = 0.3;
 const CROUCH_HALF_LIFE: f32 = 0.06; // s
 const FADE_HALF_LIFE: f32 = 0.05; // s
+/// Faded below this share, the placing of feet cannot be seen, and is skipped.
+const LEAST_STRENGTH: f32 = 1e-3;
 /// Ground counts as uneven for this long after it was last seen to be.
 const UNEVEN_TIME: f32 = 0.6; // s
 /// A character stands while it is slower than these.
@@ -138,7 +140,7 @@ impl Legs {
         }
         let mut goals = [Goal::default(); MAX_LEGS];
         let landed = self.move_feet(job, global, leg_turn, &mut goals);
-        if self.strength < 1e-3 {
+        if self.strength < LEAST_STRENGTH {
             self.crouch = (0.0, 0.0);
             return landed;
         }

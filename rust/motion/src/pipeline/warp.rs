@@ -22,6 +22,8 @@ const MOST_LEG_TURN: f32 = 0.3; // rad
 const OPPOSED: Range<f32> = 1.8..2.4; // rad
 /// The spine turns back this share of what the hips turn.
 const SPINE_SHARE: f32 = 0.8;
+/// A smaller turn of the hips cannot be seen, and is skipped.
+const LEAST_HIP_TURN: f32 = 1e-5; // rad
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Warp {
@@ -71,7 +73,7 @@ impl Warp {
 
 /// Turns the lower body about the root, and the upper body back.
 pub fn turn_hips(rig: &Rig, pose: &mut [Transform], angle: f32) {
-    if angle.abs() < 1e-5 {
+    if angle.abs() < LEAST_HIP_TURN {
         return;
     }
     let up_in_parent = |pose: &[Transform], bone: usize| {
